@@ -16,9 +16,9 @@
  *   An FMA is 2 FLOP and a GB is 10^9 bytes. Bytes are those that the source reads and writes (an FP64 triad:
  *   24 an element); write-allocate traffic is never added. `bytes` is the working set of all threads together.
  *   A trial lasts milliseconds, from the threads' common start to the last finisher, and all rows take turns
- *   through the whole run. A row gives its best trial, the median trial as a share of it, the clock in that
- *   trial, and the variant that won: 4s+nt+p512 is 4 interleaved streams an array, non-temporal stores, and a
- *   prefetch 512 bytes ahead. Every call of a kernel returns a sum that grows with its work, and is checked.
+ *   through the whole run. A row gives its best trial, the median trial as a share of it, and the clock in
+ *   that trial; a `tuned` line names the variant that won. Every call of a kernel returns a sum that grows with
+ *   its work, and is checked.
  *
  * Exit status: 0, 1 for a failed run or check, 2 for bad usage.
  * Reading order: settings, kernels, machine, plan, checks, timing, output, main.
@@ -68,7 +68,7 @@
 #define KIB ((size_t)1024)
 #define MIB (KIB * KIB)
 
-enum { EXIT_USAGE = 2, MAX_CPUS = 8192, MAX_FLOPS = 65536, MAX_NOTES = 10, LINE_BYTES = 64, PAGE_BYTES = 4096 };
+enum { EXIT_USAGE = 2, MAX_CPUS = 8192, MAX_FLOPS = 65536, MAX_NOTES = 7, LINE_BYTES = 64, PAGE_BYTES = 4096 };
 
 PRINTF_LIKE(2) __attribute__((noreturn)) static void fail(int status, const char *format, ...) {
     va_list arguments;
@@ -91,14 +91,15 @@ static char notes[MAX_NOTES][94];
 static size_t note_count;
 
 PRINTF_LIKE(1) static void note(const char *format, ...) {
-    if (note_count == MAX_NOTES) return;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(notes[note_count], sizeof *notes, format, arguments);
+    char text[sizeof *notes];
+    vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     for (size_t i = 0; i < note_count; i++)
-        if (!strcmp(notes[i], notes[note_count])) return;
-    note_count++;
+        if (!strcmp(notes[i], text)) return;
+    note_count += note_count < MAX_NOTES;
+    memcpy(notes[note_count - 1], text, sizeof text);
 }
 
 /* ==== Settings ================================================================================================== */
@@ -183,7 +184,7 @@ static bool parse_size(const char *text, size_t *size) {
     const char *const unit = *end ? strchr(units, toupper((unsigned char)*end)) : NULL;
     if (unit) value *= (double)(UINT64_C(1024) << (10 * (unit - units)));
     if (unit) end += end[1] == 'i' ? 2 : 1;
-    if ((*end && strcasecmp(end, "B") != 0) || value >= (double)(SIZE_MAX / 32)) return false;
+    if ((*end && strcasecmp(end, "B") != 0) || value >= (double)(SIZE_MAX / 2)) return false;
     *size = (size_t)value;
     return true;
 }
@@ -269,6 +270,8 @@ static bool read_settings(int argc, char *const *argv) {
         else if (!strcmp(word, "--version")) return puts(VERSION_LINE), false;
         else fail(EXIT_USAGE, "unknown option '%s' (see --help)", word);
     }
+    if (GREATER(settings.stream_elements, settings.stream_offset) > SIZE_MAX / 64)
+        fail(EXIT_USAGE, "the stream arrays are larger than the address space");
     if (settings.stream) set_only("stream");
     if (settings.stream_passes < 2) settings.stream_passes = 10;
     if (settings.stream_type.count && (settings.stream || !settings.precisions.count))
@@ -342,7 +345,7 @@ static const struct {
  * merge nor vectorise the work, nor turn a copy into memcpy. */
 #define AT(array, i) (*(Vector *)((array) + at + (i) * lanes))
 #define DO_COUNT(i, f) + 1
-#define DO_START(i, f) Vector x##i = SPLAT((Element)(A0 + (i)));
+#define DO_START(i, T) Vector x##i = SPLAT((T)(A0 + (i)));
 #define DO_TOTAL(i, f) total = PLUS(total, x##i);
 #define DO_READ(i, f) Vector x##i = AT(a, i);
 #define DO_WRITE(i, f) AT(a, i) = x##i;
@@ -374,12 +377,11 @@ INLINE void prefetch(const void *address, size_t bytes) {
         return sum;                                                                                                   \
     }                                                                                                                 \
     INLINE TARGET double id##_compute(const Job *job, const Op op) {                                                  \
-        typedef T Element;                                                                                            \
         typedef V Vector;                                                                                             \
         const double epsilon = sizeof(T) == sizeof(float) ? (double)FLT_EPSILON : DBL_EPSILON;                        \
         V p = SPLAT((T)(op == ADD ? 1 : op == FMA_ADD ? FACTOR / 2 : FACTOR));                                        \
         V q = SPLAT((T)(op == DIV ? FACTOR + epsilon : 1 / FACTOR));                                                  \
-        EACH(DO_START, _)                                                                                             \
+        EACH(DO_START, T)                                                                                             \
         KEEP(p);                                                                                                      \
         KEEP(q);                                                                                                      \
         for (size_t n = job->repeats; n; n--) {                                                                       \
@@ -493,12 +495,18 @@ static void offer(bool present, const char *name, const Kernels *fp64, const Ker
 #define ON(features) __attribute__((target(features)))
 
 #if defined(__x86_64__)
+#include <cpuid.h>
 #include <immintrin.h>
 #define KEEP(x) __asm__ volatile("" : "+v"(x))
 #define FENCE() _mm_sfence()
 #define MOVNT(v, p, x) __asm__ volatile(v "movntps %1, %0" : "=m"(*(char(*)[sizeof(x)])(p)) : "v"(x))
 #define SSE_PAIR(p, lanes, x, y) __extension__({ MOVNT("", p, x); MOVNT("", (p) + (lanes), y); })
 #define AVX_PAIR(p, lanes, x, y) __extension__({ MOVNT("v", p, x); MOVNT("v", (p) + (lanes), y); })
+#if __clang_major__ >= 18 && __clang_major__ < 22 && !defined(__apple_build_version__) /* a feature of its own there */
+#define ON_AVX512 ON("avx512f,evex512")
+#else
+#define ON_AVX512 ON("avx512f")
+#endif
 KERNELS(scalar_fp64, , double, double, 1, EACH_12, UNFUSED, NO_STREAMING)
 KERNELS(scalar_fp32, , float, float, 1, EACH_12, UNFUSED, NO_STREAMING)
 KERNELS(fused_fp64, ON("fma"), double, double, 1, EACH_12, __builtin_fma, NO_STREAMING)
@@ -509,18 +517,25 @@ KERNELS(avx_fp64, ON("avx"), double, __m256d, 4, EACH_12, UNFUSED, AVX_PAIR)
 KERNELS(avx_fp32, ON("avx"), float, __m256, 8, EACH_12, UNFUSED, AVX_PAIR)
 KERNELS(avx2_fp64, ON("fma"), double, __m256d, 4, EACH_12, _mm256_fmadd_pd, AVX_PAIR)
 KERNELS(avx2_fp32, ON("fma"), float, __m256, 8, EACH_12, _mm256_fmadd_ps, AVX_PAIR)
-KERNELS(avx512_fp64, ON("avx512f"), double, __m512d, 8, EACH_24, _mm512_fmadd_pd, AVX_PAIR)
-KERNELS(avx512_fp32, ON("avx512f"), float, __m512, 16, EACH_24, _mm512_fmadd_ps, AVX_PAIR)
+KERNELS(avx512_fp64, ON_AVX512, double, __m512d, 8, EACH_24, _mm512_fmadd_pd, AVX_PAIR)
+KERNELS(avx512_fp32, ON_AVX512, float, __m512, 16, EACH_24, _mm512_fmadd_ps, AVX_PAIR)
 
 static void offer_isas(const char *cap) {
-    /* The avx2 kernels need only AVX and FMA, so Piledriver runs them too; they replace the avx ones. */
-    const bool avx = __builtin_cpu_supports("avx");
-    const bool fused = avx && __builtin_cpu_supports("fma") && strcasecmp(cap, "sse2") && strcasecmp(cap, "avx");
+    unsigned a = 0, b = 0, c = 0, d = 0, saved = 0; /* a unit is usable only if the system saves its registers */
+    __cpuid(1, a, b, c, d);
+    if (c & bit_OSXSAVE) __asm__ volatile("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
+#ifdef __APPLE__ /* it starts to save the AVX-512 registers at their first use */
+    saved |= 0xe0;
+#endif
+    const bool avx = c & bit_AVX && (saved & 6) == 6;
+    /* The avx2 kernels need only AVX and FMA, so Piledriver runs them too. They replace the avx ones. */
+    const bool fused = avx && c & bit_FMA && strcasecmp(cap, "sse2") != 0 && strcasecmp(cap, "avx") != 0;
+    const bool avx512 = avx && (saved & 0xe0) == 0xe0 && __get_cpuid_count(7, 0, &a, &b, &c, &d) && b & bit_AVX512F;
     offer(true, "scalar", fused ? &fused_fp64 : &scalar_fp64, fused ? &fused_fp32 : &scalar_fp32, false);
     offer(true, "sse2", &sse2_fp64, &sse2_fp32, true);
     offer(avx && !fused, "avx", &avx_fp64, &avx_fp32, true);
     offer(fused, "avx2", &avx2_fp64, &avx2_fp32, true);
-    offer(__builtin_cpu_supports("avx512f"), "avx512", &avx512_fp64, &avx512_fp32, true);
+    offer(avx512, "avx512", &avx512_fp64, &avx512_fp32, true);
 }
 
 #elif defined(__aarch64__)
@@ -604,8 +619,9 @@ KERNELS(vsx_fp32, , float, __vector float, 4, EACH_24, __builtin_vsx_xvmaddasp, 
 #define TIMES(a, b) __riscv_vfmul(a, b, ALL)
 #define OVER(a, b) __riscv_vfdiv(a, b, ALL)
 #define RVV_FUSE(a, b, c) __riscv_vfmacc(c, a, b, ALL)
-KERNELS(rvv_fp64, ON("arch=+v"), double, vfloat64m1_t, __riscv_vsetvlmax_e64m1(), EACH_24, RVV_FUSE, NO_STREAMING)
-KERNELS(rvv_fp32, ON("arch=+v"), float, vfloat32m1_t, __riscv_vsetvlmax_e32m1(), EACH_24, RVV_FUSE, NO_STREAMING)
+static size_t rvv_bytes;
+KERNELS(rvv_fp64, ON("arch=+v"), double, vfloat64m1_t, rvv_bytes / 8, EACH_24, RVV_FUSE, NO_STREAMING)
+KERNELS(rvv_fp32, ON("arch=+v"), float, vfloat32m1_t, rvv_bytes / 4, EACH_24, RVV_FUSE, NO_STREAMING)
 #endif
 
 static void offer_isas(const char *cap) {
@@ -614,7 +630,8 @@ static void offer_isas(const char *cap) {
 #if defined(__VSX__)
     offer(true, "vsx", &vsx_fp64, &vsx_fp32, false);
 #elif defined(HAVE_RVV)
-    offer(getauxval(AT_HWCAP) >> ('V' - 'A') & 1, "rvv", &rvv_fp64, &rvv_fp32, false);
+    if (getauxval(AT_HWCAP) >> ('V' - 'A') & 1) __asm__ volatile("csrr %0, 0xc22" : "=r"(rvv_bytes)); /* vlenb */
+    offer(rvv_bytes && rvv_bytes <= MAX_VECTOR_BYTES, "rvv", &rvv_fp64, &rvv_fp32, false);
 #else
     note("this build has scalar kernels only: vector code may pass its roofs");
 #endif
@@ -929,7 +946,8 @@ static void read_machine(void) {
 #define BLOCK_BYTES (3 * MIB)
 #define HUGE_PAGE_BYTES (2 * MIB)
 #define ASSUMED_CACHE_BYTES (128 * MIB) /* where the system names none: more than such machines have */
-enum { DRAM_OVER_CACHES = 12, LEAST_DRAM_OVER_CACHES = 4 };
+#define DRAM_OVER_CACHES 12 /* 4x for each of three arrays */
+#define LEAST_DRAM_OVER_CACHES 4
 
 typedef struct {
     _Alignas(2 * LINE_BYTES) const Cpu *cpu;
@@ -1085,7 +1103,7 @@ static void plan_teams(List *nodes) {
     for (size_t remote = 0; remote < 2 && nodes->count > 1 && wanted(NUMA); remote++) {
         char name[12];
         snprintf(name, sizeof name, "node%u", nodes->at[0] % MAX_CPUS);
-        Team *const team = add_team(name, plan.workers, -1, nodes->at[0]);
+        Team *const team = add_team(name, plan.workers, -1, (long)nodes->at[0]);
         team->placement = remote ? "remote" : "local";
         for (size_t i = 0; remote && i < team->threads; i++) team->members[i].memory_node = nodes->at[nodes->count - 1];
     }
@@ -1140,9 +1158,9 @@ static double lay_out_pools(const List *nodes, double scale) {
 static void plan_memory(const List *nodes) {
     if (settings.sections.count == 1 && wanted(PEAK)) return;
     struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur < SIZE_MAX)
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && (uint64_t)limit.rlim_cur < SIZE_MAX)
         limit_memory((size_t)limit.rlim_cur, kib_or(read_field("VmSize", "/proc/self/status"), 64 * MIB));
-    if (getrlimit(RLIMIT_DATA, &limit) == 0 && limit.rlim_cur < SIZE_MAX)
+    if (getrlimit(RLIMIT_DATA, &limit) == 0 && (uint64_t)limit.rlim_cur < SIZE_MAX)
         limit_memory((size_t)limit.rlim_cur, kib_or(read_field("VmData", "/proc/self/status"), 0));
     limit_memory(SIZE_MAX / 3, 0); /* what a 32-bit address space offers in one piece */
     const double usable = 0.85 * (double)machine.free_bytes - 8.0 * (double)MIB;
@@ -1325,19 +1343,19 @@ __attribute__((noinline)) static double clock_ghz(void) {
 #else
     const double cycles = 1;
 #endif
-    enum { ROUNDS = 2500, ADDS = EACH_24(DO_COUNT, _) };
+    const unsigned rounds = 2500, adds = rounds * (EACH_24(DO_COUNT, _));
     static const volatile size_t opaque = 0x5bd1e995;
     const size_t addend = opaque;
     size_t sum = addend;
     double least = 1, timer = 1;
     for (int attempt = 0; attempt < 3; attempt++) { /* an interrupt can only lengthen an attempt */
         const double before = now(), start = now();
-        for (size_t n = ROUNDS; n; n--) { EACH_24(DO_TICK, _) }
+        for (size_t n = rounds; n; n--) { EACH_24(DO_TICK, _) }
         const double seconds = now() - start;
         least = LESSER(least, seconds);
         timer = LESSER(timer, start - before);
     }
-    return least > 2 * timer ? cycles * ROUNDS * ADDS / (least - timer) * 1e-9 : 0;
+    return least > 2 * timer ? cycles * adds / (least - timer) * 1e-9 : 0;
 }
 
 /* Spins, so that a team starts together. A long wait naps, and leaves power and the core's sibling to the others. */
@@ -1656,35 +1674,38 @@ static double median_share(const Row *row) {
     return 1;
 }
 
-static void print_number(int width, double value) {
-    int decimals = 1;
-    for (double scaled = value; scaled > 0 && scaled < 100 && decimals < 6; scaled *= 10) decimals += scaled < 10 || decimals == 1;
-    if (value > 0) printf(" %*.*f", width, decimals, value);
-    else printf(" %*s", width, "-");
+static void print_rate(double rate) { /* three significant digits at least */
+    int decimals = rate >= 1e5 ? 0 : rate >= 100 ? 1 : 2;
+    for (double scaled = rate; scaled < 1 && decimals < 6; scaled *= 10) decimals++;
+    if (rate > 0) printf(" %8.*f", decimals, GREATER(rate, 1e-6));
+    else printf(" %8s", "-");
 }
 
 static void print_header(void) {
-    puts("section   kernel  type isa    level cores threads      bytes  flop/B GFLOP/s    GB/s median GHz variant");
-}
-
-static const char *level_name(const Row *row) {
-    return row->team->placement ? row->team->placement : row->level < LEVELS ? LEVEL_NAMES[row->level] : "-";
+    puts("section   kernel  type isa    level  cores threads       bytes flop/B  GFLOP/s     GB/s median   GHz");
 }
 
 static void print_row(const char *section, const Row *row) {
-    char bytes[24] = "-", intensity[16] = "-", ghz[16] = "-", variant[32] = "-";
-    if (row->section != PEAK) {
-        snprintf(bytes, sizeof bytes, "%zu", row->bytes);
-        if (row->flops) snprintf(intensity, sizeof intensity, "%.4g", row->flops / element_traffic(row));
-        const int length = snprintf(variant, 16, "%us%s", row->variant.streams, row->variant.streaming ? "+nt" : "");
-        if (row->variant.ahead_bytes) snprintf(variant + length, 16, "+p%u", row->variant.ahead_bytes);
-    }
+    const char *const level = row->level < LEVELS ? LEVEL_NAMES[row->level] : "-";
+    const double intensity = row->section == PEAK ? 0 : row->flops / element_traffic(row);
+    char bytes[24] = "-", flop_per_byte[16] = "-", ghz[16] = "-";
+    if (row->bytes) snprintf(bytes, sizeof bytes, "%zu", row->bytes);
+    if (intensity > 0) snprintf(flop_per_byte, sizeof flop_per_byte, "%.*g", intensity < 0.1 ? 3 : 4, intensity);
     if (row->ghz >= 0.001) snprintf(ghz, sizeof ghz, "%.3f", row->ghz);
-    printf("%-9s %-7s %s %-6s %-6s %-6s %4zu %11s %7s", section, OP[row->op].name, PRECISION_NAMES[row->precision],
-           isas[row->variant.isa].name, level_name(row), row->team->name, row->team->threads, bytes, intensity);
-    print_number(7, gflops(row));
-    print_number(7, gb_per_s(row));
-    printf(" %3.0f%% %5s %s\n", GREATER(100 * median_share(row), 1), ghz, variant);
+    printf("%-9s %-7s %s %-6s %-6s %-8s %4zu %11s %6s", section, OP[row->op].name, PRECISION_NAMES[row->precision],
+           isas[row->variant.isa].name, row->team->placement ? row->team->placement : level, row->team->name,
+           row->team->threads, bytes, flop_per_byte);
+    print_rate(gflops(row));
+    print_rate(gb_per_s(row));
+    printf(" %5.0f%% %5s\n", GREATER(100 * median_share(row), 1), ghz);
+}
+
+static void print_variant(const Row *row) {
+    const Variant v = row->variant;
+    printf("tuned: %s %s %s %zu: %u stream%s%s", OP[row->op].name, LEVEL_NAMES[row->level], row->team->name,
+           row->team->threads, v.streams, v.streams > 1 ? "s" : "", v.streaming ? ", non-temporal stores" : "");
+    if (v.ahead_bytes) printf(", prefetch %u bytes ahead", v.ahead_bytes);
+    putchar('\n');
 }
 
 static void print_caches(const char *key, const size_t *bytes) {
@@ -1748,6 +1769,8 @@ static void print_roofs(void) {
             const double median = median_share(roof);
             if (!alone) worst = LESSER(worst, median);
         }
+    for (size_t level = 0; level < LEVELS; level++)
+        if (find_roof(MEMORY, level, plan.workers)) print_variant(find_roof(MEMORY, level, plan.workers));
     const Row *const peak = find_roof(PEAK, settings.precisions.at[0], plan.workers);
     const Row *const dram = find_roof(MEMORY, DRAM, plan.workers);
     if (peak && dram) printf("ridge: %.2f FLOP/byte\n", gflops(peak) / gb_per_s(dram));
@@ -1767,6 +1790,8 @@ static const Row *first_failure(void) {
 static void print_table(double seconds) {
     puts(VERSION_LINE);
     print_facts(seconds);
+    for (const Row *row = plan.rows; row < plan.rows + plan.row_count; row++)
+        if (row->section == MEMORY) print_variant(row);
     printf("rows: %zu\n", plan.row_count);
     print_header();
     for (const Row *row = plan.rows; row < plan.rows + plan.row_count; row++) print_row(SECTION_NAMES[row->section], row);
