@@ -1,0 +1,176 @@
+#include "inputs.h"
+
+#include "readers.h"
+
+#include <dirent.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static Reader *const READERS[] = {read_table, read_stream, read_lscpu, read_dmi, read_perf, read_likwid, read_points};
+
+static void read_machine(Inputs *inputs, Lines lines, const char *source, const char *node) {
+    Machine machine = new_machine(source);
+    bool found = false;
+    for (size_t i = 0; i < COUNT(READERS); i++) found |= READERS[i](lines, &machine);
+    if (node && !machine.run.origin) fail(EXIT_FAILURE, "%s: %s gave no run; it said: %s", source, node, lines.at[0].text);
+    if (node && !machine.on_node) machine.label = node, machine.on_node = true;
+    if (inputs->runs.count == MAX_RUNS) fail(EXIT_FAILURE, "%s: more than %d runs", source, MAX_RUNS);
+    if (machine.run.origin) APPEND(inputs->runs, machine);
+    else if (found) APPEND(inputs->loose, machine);
+}
+
+/* Runs may follow each other in one text. The next starts at a table, or at a summary after a summary. */
+static void read_runs_in_turn(Inputs *inputs, Lines lines, const char *source, const char *node) {
+    size_t first = 0;
+    bool in_run = false, in_summary = false;
+    for (size_t i = 0; i < lines.count; i++) {
+        if (!find_version_line(lines.at[i].text)) continue;
+        const bool summary = strstr(lines.at[i].text, "summary:") != NULL;
+        if (in_run && (!summary || in_summary)) {
+            read_machine(inputs, (Lines){lines.at + first, i - first}, source, node);
+            first = i;
+        }
+        in_run = true;
+        in_summary = summary;
+    }
+    read_machine(inputs, (Lines){lines.at + first, lines.count - first}, source, node);
+}
+
+/* The length of a launcher's prefix: " 3: " from srun -l, "[1,3]<stdout>:" from mpirun, "node3: " from pdsh. */
+static size_t prefix_length(const char *line) {
+    const size_t indent = strspn(line, " "), length = strcspn(line + indent, " \t:");
+    return length && length < 256 && line[indent + length] == ':' && !after(line + indent, "summary:") ? indent + length + 1 : 0;
+}
+
+static int by_node(const void *a, const void *b) {
+    const Line *const x = a, *const y = b;
+    const size_t x_length = strcspn(x->text, ":"), y_length = strcspn(y->text, ":");
+    if (x_length != y_length) return x_length < y_length ? -1 : 1;
+    const int order = memcmp(x->text, y->text, x_length);
+    return order ? order : (x->number > y->number) - (x->number < y->number);
+}
+
+static const char *node_name(const char *line) {
+    const int length = (int)strcspn(line, ":");
+    const char *const comma = memchr(line, ',', (size_t)length);
+    if (*line == '[' && comma) return format("rank %d", leading_count(comma + 1, 0));
+    return format("%s%.*s", line[strspn(line, "0123456789")] == ':' ? "task " : "", length, line);
+}
+
+/* Splits one stream by node, if a launcher has prefixed its lines. */
+static bool read_nodes(Inputs *inputs, Lines lines, const char *source) {
+    bool prefixed = false;
+    FOR_EACH(const Line, line, lines) prefixed |= prefix_length(line->text) && find_version_line(line->text);
+    if (!prefixed) return false;
+    size_t count = 0;
+    FOR_EACH(const Line, line, lines)
+        if (prefix_length(line->text) && !strstr(line->text, "<stderr>:"))
+            lines.at[count++] = (Line){line->text + strspn(line->text, " "), line->number};
+    qsort(lines.at, count, sizeof(Line), by_node);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        const char *const prefix = lines.at[first].text, *const node = node_name(prefix);
+        const size_t length = prefix_length(prefix);
+        bool has_run = false;
+        for (end = first; end < count && !strncmp(lines.at[end].text, prefix, length); end++) {
+            char *const rest = lines.at[end].text + length;
+            lines.at[end].text = rest + (*rest == ' ');
+            has_run |= find_version_line(rest) != NULL;
+        }
+        if (has_run) read_runs_in_turn(inputs, (Lines){lines.at + first, end - first}, format("%s (%s)", source, node), node);
+        else warn("%s: %s gave no run; it said: %s", source, node, lines.at[first].text);
+    }
+    return true;
+}
+
+void read_text(Inputs *inputs, char *text, const char *source) {
+    const size_t before = inputs->runs.count + inputs->loose.count;
+    clean_text(text, source);
+    text = read_json(text, source, &inputs->runs);
+    const Lines lines = split_lines(text, source);
+    if (lines.count && !read_nodes(inputs, lines, source)) read_runs_in_turn(inputs, lines, source, NULL);
+    if (inputs->runs.count + inputs->loose.count == before)
+        fail(EXIT_FAILURE, "%s: not recognised as a run, lscpu, dmidecode, a points table, or output of perf, likwid, ERT or STREAM", source);
+    release(lines.at);
+    release(text);
+}
+
+static void read_file(Inputs *inputs, const char *path) {
+    const char *const source = same(path, "-") ? "standard input" : printable(path);
+    read_text(inputs, load_file(path, source), source);
+}
+
+void read_path(Inputs *inputs, const char *path) {
+    struct stat status;
+    if (same(path, "-") || stat(path, &status) != 0 || !S_ISDIR(status.st_mode)) {
+        read_file(inputs, path);
+        return;
+    }
+    const char *const folder = format("%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/");
+    const size_t before = inputs->runs.count;
+    struct dirent **entries = NULL;
+    const int count = access(format("%srun.txt", folder), F_OK) == 0 ? 0 : scandir(path, &entries, NULL, alphasort);
+    for (int i = 0; i < count; i++) {
+        const char *const run = format("%s%s/run.txt", folder, entries[i]->d_name);
+        if (entries[i]->d_name[0] != '.' && access(run, F_OK) == 0) read_file(inputs, run);
+        free(entries[i]);
+    }
+    free(entries);
+    if (inputs->runs.count == before) read_file(inputs, format("%srun.txt", folder));
+}
+
+/* A loose file outranks what the run recorded: it is how a dmidecode got later, with root, is added. */
+static void join_loose(Machine *machine, const Machines *loose) {
+    const char *cpu_source = NULL, *dmi_source = NULL;
+    FOR_EACH(const Machine, part, *loose) {
+        const char *const clash = part->cpu.present && cpu_source ? cpu_source : part->dmi.slots.count ? dmi_source : NULL;
+        if (clash) fail(EXIT_USAGE, "%s and %s describe two machines; give one of each kind", clash, part->source);
+        if (part->cpu.present) machine->cpu = part->cpu, cpu_source = part->source;
+        if (part->dmi.slots.count || (part->dmi.present && !machine->dmi.slots.count)) machine->dmi = part->dmi;
+        if (part->dmi.slots.count) dmi_source = part->source;
+        FOR_EACH(const Point, point, part->points) *add_point(machine, NULL) = *point;
+    }
+    FOR_EACH(const Machine, part, *loose)
+        if (part->cpu.core_max_ghz.count) machine->cpu.core_max_ghz = part->cpu.core_max_ghz;
+}
+
+/* "results/old/run.txt" is "old", and "runs/new.txt" is "new". Whole paths are the user's own business. */
+static const char *label_from_path(const char *path) {
+    char *const copy = format("%s", path), *slash = strrchr(copy, '/');
+    if (slash && matches(slash + 1, "run.txt|roofline.json")) *slash = 0, slash = strrchr(copy, '/');
+    char *const name = slash ? slash + 1 : copy;
+    if (matches(name, "?*.txt|?*.json|?*.out|?*.log")) *strrchr(name, '.') = 0;
+    return text_or(name, "run");
+}
+
+static int by_label(const void *a, const void *b) {
+    const Machine *const x = *(Machine *const *)a, *const y = *(Machine *const *)b;
+    const int order = strcmp(x->label, y->label);
+    return order ? order : (x > y) - (x < y);
+}
+
+static void make_labels_distinct(Machines machines) {
+    LIST(Machine *) sorted = {0};
+    FOR_EACH(Machine, machine, machines) {
+        if (!machine->label || !*machine->label) machine->label = label_from_path(machine->source);
+        APPEND(sorted, machine); /* NOLINT(bugprone-sizeof-expression) */
+    }
+    if (!sorted.count) return;
+    qsort(sorted.at, sorted.count, sizeof(Machine *), by_label);
+    for (size_t first = 0, end = 0; first < sorted.count; first = end) {
+        while (end < sorted.count && same(sorted.at[end]->label, sorted.at[first]->label)) end++;
+        for (size_t i = first; i < end && end - first > 1; i++) sorted.at[i]->label = format("%s (%zu)", sorted.at[i]->label, i - first + 1);
+    }
+}
+
+Machines join_inputs(Inputs *inputs) {
+    Machines machines = inputs->runs;
+    if (machines.count > 1) {
+        FOR_EACH(const Machine, part, inputs->loose)
+            fail(EXIT_USAGE, "%s: cannot tell which of the %zu runs it belongs to; give it with one run, or append it to that run's file", part->source, machines.count);
+        make_labels_distinct(machines);
+        return machines;
+    }
+    if (!machines.count) APPEND(machines, new_machine(inputs->loose.count ? inputs->loose.at[0].source : "the options"));
+    join_loose(&machines.at[0], &inputs->loose);
+    return machines;
+}
