@@ -4,13 +4,13 @@
 
 #include "base.h"
 
-typedef enum { FLOP, FLOP_PER_128_BITS, MIXED_FLOP, DRAM_BYTES, MISSED_BYTES, NANOSECONDS } Counts;
+typedef enum { FLOP, FLOP_PER_128_BITS, MIXED_FLOP, DRAM_BYTES, MISSED_BYTES, NANOSECONDS } Quantity;
 
 typedef struct {
     const char *names;  /* patterns, for the event without its PMU and modifiers */
     const char *vendor; /* pattern for the CPUs on which `raw` means this */
     unsigned raw;       /* umask and event code, or 0 */
-    Counts counts;
+    Quantity counts;
     double weight;
     unsigned covers; /* a bit for each part of the total, so that a total is never added to its parts */
     const char *precision;

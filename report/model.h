@@ -45,7 +45,7 @@ typedef struct {
 
 typedef struct {
     bool present, guest, powervm;
-    int family, model, stepping; /* -1 if not given */
+    int family, model; /* -1 if not given */
     int cpus, online_cpus, l1d_instances, l2_instances, efficiency_cores;
     double l1d_kib;
     const char *flags;           /* with no spaces, since pasting wraps them in mid-word */

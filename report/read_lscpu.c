@@ -3,7 +3,7 @@
 
 #include <ctype.h>
 
-enum { OTHER, ARCHITECTURE, CPUS, ONLINE, VENDOR, NAME, FAMILY, MODEL, STEPPING, THREADS, CORES, SOCKETS, CLUSTERS, OUTER_GROUP,
+enum { OTHER, ARCHITECTURE, CPUS, ONLINE, VENDOR, NAME, FAMILY, MODEL, THREADS, CORES, SOCKETS, CLUSTERS, OUTER_GROUP,
        MAX_MHZ, STATIC_MHZ, FLAGS, HYPERVISOR, L1D, L2, MACHINE_TYPE, IMPLEMENTER, PART, ALL_CORES, E_CORES };
 
 static const Label LABELS[] = {
@@ -15,7 +15,7 @@ static const Label LABELS[] = {
     {NAME, "Model name|Modellname|Nombre del modelo|Nom de modèle|モデル名|型号名称|machdep.cpu.brand_string"},
     {FAMILY, "CPU family|Prozessorfamilie|Familia de CPU|Famille de processeur|CPU ファミリー|CPU 系列|machdep.cpu.family"},
     {MODEL, "Model|Modell|Modelo|Modèle|モデル|型号|machdep.cpu.model"},
-    {STEPPING, "Stepping|Revisión|Révision|ステッピング|步进|machdep.cpu.stepping"},
+    {OTHER, "Stepping|Revisión|Révision|ステッピング|步进"},
     {THREADS, "Thread(s) per core|Thread(s) pro Kern|Hilo(s) de procesamiento por núcleo|Thread(s) par cœur|"
               "コアあたりのスレッド数|每个核的线程数"},
     {CORES, "Core(s) per socket|Core(s) per cluster|Kern(e) pro Sockel|Kern(e) pro Socket|Kern(e) pro Cluster|"
@@ -115,7 +115,6 @@ static void take_field(void *state, int key, const char *value) {
         break;
     case FAMILY: cpu->family = count; break;
     case MODEL: cpu->model = count < 0 ? cpu->model : count; break;
-    case STEPPING: cpu->stepping = count; break;
     case FLAGS: add_flags(lscpu, value); break;
     case HYPERVISOR:
         cpu->powervm = after(value, "pHyp") != NULL;

@@ -109,7 +109,7 @@ typedef struct {
 } Total;
 
 /* Adds the events of one kind, and leaves out each that overlaps one already added. */
-static Total total_of(const Tally *tallies, Counts counts) {
+static Total total_of(const Tally *tallies, Quantity counts) {
     Total total = {0};
     for (size_t i = 0; i < EVENT_COUNT; i++) {
         const Event *const event = &EVENTS[i];
@@ -130,7 +130,7 @@ static Total total_of(const Tally *tallies, Counts counts) {
 }
 
 /* On a hybrid, perf scales each core type's count up to the whole run. Undo that before adding them. */
-static Total total_of_both(const Perf *perf, Counts counts) {
+static Total total_of_both(const Perf *perf, Quantity counts) {
     Total core = total_of(perf->tallies[0], counts);
     const Total atom = total_of(perf->tallies[1], counts);
     if (!atom.covered || !core.covered) return atom.covered || (!core.covered && !core.missing) ? atom : core;

@@ -25,7 +25,7 @@ static _Noreturn void refuse(const Table *table, const char *cause) {
 
 /* Most cells repeat the row above, so a fleet's rows share their words. */
 static const char *word_cell(const char *cell, const char *above) {
-    return same(cell, "-") ? NULL : same(cell, above) ? above : format("%.40s", cell);
+    return same(cell, "-") ? NULL : same(cell, above) ? above : format("%s", cell);
 }
 
 static double number_cell(const Table *table, const char *column, char *cell, bool needed) {
@@ -123,7 +123,7 @@ static void read_line(Table *table, const char *text) {
     if (colon && *colon == ':' && key_length && colon - text < 40) read_fact(table, text, colon);
     else if (!table->finished && looks_like_row(text) && !(table->has_table && table->in_summary)) {
         char copy[256], *cells[CELLS];
-        snprintf(copy, sizeof copy, "%s", text);
+        if (snprintf(copy, sizeof copy, "%s", text) >= (int)sizeof copy) refuse(table, "the row is too long");
         read_row(table, cells, split_words(copy, cells, CELLS));
     }
 }
