@@ -68,7 +68,7 @@
 #define KIB ((size_t)1024)
 #define MIB (KIB * KIB)
 
-enum { EXIT_USAGE = 2, MAX_CPUS = 8192, MAX_FLOPS = 65536, MAX_NOTES = 7, LINE_BYTES = 64, PAGE_BYTES = 4096 };
+enum { EXIT_USAGE = 2, MAX_CPUS = 8192, MAX_FLOPS = 65536, MAX_NOTES = 6, LINE_BYTES = 64, PAGE_BYTES = 4096 };
 
 PRINTF_LIKE(2) __attribute__((noreturn)) static void fail(int status, const char *format, ...) {
     va_list arguments;
@@ -1757,6 +1757,7 @@ static const Row *find_roof(Section section, size_t which, size_t threads) {
 
 static void print_roofs(void) {
     double worst = 1;
+    size_t count = 0;
     print_header();
     for (size_t alone = 0; alone < 2; alone++)
         for (size_t i = 0; i < PRECISIONS + LEVELS; i++) {
@@ -1766,9 +1767,11 @@ static void print_roofs(void) {
             const Row *const roof = alone ? find_roof(section, which, 1) : top;
             if (!roof || (alone && roof == top)) continue;
             print_row("roof", roof);
+            count++;
             const double median = median_share(roof);
             if (!alone) worst = LESSER(worst, median);
         }
+    printf("roofs: %zu\n", count);
     for (size_t level = 0; level < LEVELS; level++)
         if (find_roof(MEMORY, level, plan.workers)) print_variant(find_roof(MEMORY, level, plan.workers));
     const Row *const peak = find_roof(PEAK, settings.precisions.at[0], plan.workers);

@@ -141,3 +141,10 @@ const char *percent(double share) {
 }
 
 const char *counted(double count, const char *noun) { return format("%g %s%s", count, noun, count == 1 ? "" : "s"); }
+
+const char *byte_size(double bytes) {
+    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB"};
+    size_t unit = 0;
+    for (; bytes >= 1023.5 && unit + 1 < COUNT(units); unit++) bytes /= 1024;
+    return known(bytes) ? format(bytes >= 100 ? "%.0f %s" : "%.3g %s", bytes, units[unit]) : NULL;
+}

@@ -51,6 +51,7 @@ const char *printable(const char *text);
 /* Three or four significant digits with no exponent, or "unknown". */
 const char *figure(double value);
 const char *percent(double share);
+const char *byte_size(double bytes); /* "48 KiB" */
 const char *counted(double count, const char *noun);
 
 static inline bool known(double value) { return isfinite(value); }

@@ -23,13 +23,14 @@ typedef struct {
     const char *name;
     double value;
 } Named;
+typedef LIST(Named) NamedList;
 
 typedef struct {
     const char *origin; /* what made it, for the reader of the report; NULL if there is no run */
     LIST(Row) rows;
     LIST(Fact) facts;
     Strings notes;
-    LIST(Named) cache_bytes; /* summed over the threads of the largest team */
+    NamedList cache_bytes, all_cache_bytes; /* as one thread has them, and summed over the largest team */
     int cores, sve_bits;
     double huge_page_share;
 } Run;
@@ -124,7 +125,7 @@ typedef struct {
     Run run;
     Cpu cpu;
     Dmi dmi;
-    LIST(Named) spec_gflops, spec_gb_per_s; /* theoretical figures that came with the run */
+    NamedList spec_gflops, spec_gb_per_s; /* theoretical figures that came with the run */
     Points points;
     ComputeTheory compute;
     MemoryTheory memory;

@@ -62,12 +62,13 @@ static void read_row(const Table *table, char **cells, size_t count) {
 }
 
 /* "L1 64 KiB, L2 1024 KiB" */
-static void read_caches(Run *run, char *text) {
+static NamedList read_caches(const char *text) {
+    NamedList caches = {0};
     char *words[3 * MAX_LEVELS];
-    const size_t count = split_words(text, words, COUNT(words));
-    run->cache_bytes.count = 0;
+    const size_t count = split_words(format("%s", text), words, COUNT(words));
     for (size_t i = 0; i + 2 < count && i + 2 < COUNT(words); i += 3)
-        if (leading_number(words[i + 1]) > 0) APPEND(run->cache_bytes, (Named){words[i], 1024 * leading_number(words[i + 1])});
+        if (leading_number(words[i + 1]) > 0) APPEND(caches, (Named){words[i], 1024 * leading_number(words[i + 1])});
+    return caches;
 }
 
 /* The value of a `key: value` line, with its runs of blanks collapsed, as pasting may have done already. */
@@ -101,8 +102,9 @@ static void read_fact(Table *table, const char *text, const char *colon) {
     else if (same(key, "validation")) table->finished = true;
     else if (same(key, "note")) APPEND(run->notes, value);
     else if (same(key, table->has_table ? "rows" : "roofs")) table->rows_promised = leading_count(value, -1);
-    else if (same(key, "caches-in-all")) read_caches(run, value);
     else if (!table->has_table || !table->in_summary) APPEND(run->facts, (Fact){key, value});
+    if (same(key, "caches")) run->cache_bytes = read_caches(value);
+    if (same(key, "caches-in-all")) run->all_cache_bytes = read_caches(value);
     if (same(key, "cores")) run->cores = leading_count(value, 0);
     if (same(key, "huge-pages")) run->huge_page_share = leading_number(value) / 100;
     if (same(key, "vectors") && after(value, "sve, ")) run->sve_bits = leading_count(after(value, "sve, "), 0);

@@ -69,7 +69,7 @@ static Range soldered_channels(const Memory *memory, MemoryTheory *theory) {
     double bits = 0;
     FOR_EACH(const Slot *, module, memory->modules) bits += fmin((*module)->data_bits, (*module)->total_bits);
     const double channels = bits / 64, records = (double)memory->modules.count;
-    const double limit = memory->cpu_channels ? memory->cpu_channels : records == 1 || bits / records < 64 ? INFINITY : 2;
+    const double limit = memory->cpu_channels ? memory->cpu_channels : records == 1 || bits / records < 64 ? HUGE_VAL : 2;
     theory->channels_source = format("%s of %g bits in all", counted(records, "soldered device"), bits);
     if (!known(bits)) return (Range){records / 4, fmin(records, limit)};
     if (channels > limit) return (Range){fmin(records / 4, limit), fmin(channels, memory->cpu_channels ? limit : 4)};
@@ -95,7 +95,7 @@ static double named_channels(const Memory *memory, bool by_board, MemoryTheory *
         if (++channel->slots > 3) return UNKNOWN;
         if (holds_dram(*slot)) channel->bytes += known_or((*slot)->bytes, 1);
     }
-    double populated = 0, least = INFINITY, most = 0;
+    double populated = 0, least = HUGE_VAL, most = 0;
     FOR_EACH(const Channel, channel, channels)
         if (channel->bytes > 0) populated++, least = fmin(least, channel->bytes), most = fmax(most, channel->bytes);
     const Slot *const first = memory->modules.at[0];
