@@ -205,6 +205,7 @@ static bool set_elements(const char *text) {
 static bool set_seconds(const char *text) {
     char *end = NULL;
     settings.seconds = strtod(text, &end);
+    if (!strcmp(text, "quick")) return settings.quick = true;
     return isdigit((unsigned char)*text) && !*end && settings.seconds > 0 && settings.seconds <= 86400;
 }
 
@@ -263,7 +264,7 @@ static bool read_settings(int argc, char *const *argv) {
         while (i < COUNT(OPTIONS) && (strlen(OPTIONS[i].flag) != length || strncmp(word, OPTIONS[i].flag, length) != 0))
             i++;
         if (i < COUNT(OPTIONS)) apply_option(i, OPTIONS[i].flag, word[length] ? word + length + 1 : argv[++n]);
-        else if (!strcmp(word, "--quick")) settings.quick = true, settings.seconds = 0;
+        else if (!strcmp(word, "--quick")) set_seconds("quick");
         else if (!strcmp(word, "--stream")) settings.stream = true;
         else if (!strcmp(word, "--plan")) settings.plan = true;
         else if (!strcmp(word, "--help") || !strcmp(word, "-h")) return print_help(), false;

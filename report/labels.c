@@ -49,14 +49,14 @@ static Shape text_shape(Spot centre, double width, double dx, double dy) {
     return (Shape){{centre.x - half * dx, centre.y - half * dy}, {centre.x + half * dx, centre.y + half * dy}, TEXT_RADIUS, true};
 }
 
-Placement place_along(Scene *scene, const char *text, Spot from, Spot to, double preferred) {
+Placement place_along(Scene *scene, const char *text, Spot from, Spot to, double preferred, int stacked) {
     const double length = hypot(to.x - from.x, to.y - from.y) + 1e-9, dx = (to.x - from.x) / length, dy = (to.y - from.y) / length;
     const double width = text_width(text);
     Placement best = {.degrees = atan2(dy, dx) * 180 / M_PI};
     double least = CLASH;
     for (int step = 0; step <= 100; step++)
-        for (int side = 0; side < 4; side++) { /* above, below, then a little further off */
-            const double along = width / 2 + (length - width) * step / 100, off = (side % 2 ? -1 : 1) * (TEXT_RADIUS + (side < 2 ? 3 : 7));
+        for (int side = 0; side < (stacked ? 1 : 4); side++) { /* above, below, then a little further off */
+            const double along = width / 2 + (length - width) * step / 100, off = (side % 2 ? -1 : 1) * (TEXT_RADIUS + (side < 2 ? 3 : 7) + fmax(stacked - 1, 0) * (FONT_PIXELS + 2));
             const Spot centre = {from.x + along * dx - off * dy, from.y + along * dy + off * dx};
             const Shape shape = text_shape(centre, width, dx, dy);
             const double cost = cost_of(scene, &shape) + 10 * fabs(step / 100.0 - preferred) + 7 * side;

@@ -30,8 +30,9 @@ typedef struct {
 
 enum { FONT_PIXELS = 13 };
 
-/* Beside the segment and parallel to it, as near to `preferred` (0 at its start, 1 at its end) as there is room. */
-Placement place_along(Scene *scene, const char *text, Spot from, Spot to, double preferred);
+/* Beside the segment and parallel to it, as near to `preferred` (0 at its start, 1 at its end) as there is room.
+ * With `stacked` above 0 it takes that row above the segment. */
+Placement place_along(Scene *scene, const char *text, Spot from, Spot to, double preferred, int stacked);
 Placement place_near(Scene *scene, const char *text, Spot spot);
 
 #endif

@@ -35,6 +35,12 @@ static const char *position(const Plot *plot, Spot pixels) {
     return format("graph %.4f,%.4f", (pixels.x - scene->low.x) / (scene->high.x - scene->low.x), (pixels.y - scene->low.y) / (scene->high.y - scene->low.y));
 }
 
+double pixels_between_slopes(const Plot *plot, double ratio) {
+    const Spot moved = to_pixels(plot, (Spot){plot->low.x * ratio, plot->low.y * ratio});
+    const double dx = moved.x - plot->scene.low.x, dy = moved.y - plot->scene.low.y;
+    return fabs(dx * dy) / (hypot(dx, dy) + 1e-9);
+}
+
 static double height_of(const Plot *plot) { return plot->scene.high.y + TOP; }
 
 void begin_plot(Plot *plot, const char *title, const char *x_label, const char *y_label, Spot low, Spot high, size_t key_rows) {
@@ -91,7 +97,7 @@ static void put_caption(Plot *plot, const Caption *caption) {
     const Spot from = to_pixels(plot, caption->from), to = to_pixels(plot, caption->to);
     const char *const text = quoted(caption->text, 44), *const bare = format("%.*s", (int)strlen(text) - 2, text + 1);
     const bool at_point = from.x == to.x && from.y == to.y;
-    const Placement place = at_point ? place_near(&plot->scene, bare, from) : place_along(&plot->scene, bare, from, to, caption->preferred);
+    const Placement place = at_point ? place_near(&plot->scene, bare, from) : place_along(&plot->scene, bare, from, to, caption->preferred, caption->stacked);
     if (!place.found) return;
     fprintf(plot->out, "set label %s at %s center rotate by %.0f textcolor rgb '%s' noenhanced front\n", text, position(plot, place.centre), place.degrees, caption->colour);
     if (place.far) fprintf(plot->out, "set arrow from %s to %s nohead linewidth 0.6 linecolor rgb '#808080'\n", position(plot, from), position(plot, place.tip));
@@ -102,7 +108,7 @@ bool end_plot(Plot *plot) {
     const double height = height_of(plot);
     FOR_EACH(const Caption, caption, plot->captions) put_caption(plot, caption);
     fputs("do for [kind in 'svg png pdf'] {\n", out); /* each terminal has its own idea of a point and a marker */
-    fprintf(out, "  if (kind eq 'svg') { set terminal svg size %d,%.0f font 'sans-serif,%d' background 'white'; marker = 0.9 }\n", WIDTH, height, FONT_PIXELS);
+    fprintf(out, "  if (kind eq 'svg') { set terminal svg size %d,%.0f font 'sans-serif,%d' background 'white'; marker = 0.7 }\n", WIDTH, height, FONT_PIXELS);
     fprintf(out, "  if (kind eq 'png') { set terminal pngcairo size %d,%.0f font 'sans-serif,%d' fontscale 1.5 linewidth 2; marker = 2.4 }\n", 2 * WIDTH, 2 * height, FONT_PIXELS);
     fprintf(out, "  if (kind eq 'pdf') { set terminal pdfcairo size %.2f,%.2f font 'sans-serif,%d' fontscale 0.54; marker = 0.7 }\n", WIDTH / 100.0, height / 100, FONT_PIXELS);
     fprintf(out, "  set output '%s.'.kind\n  plot", plot->name);

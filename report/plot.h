@@ -18,6 +18,7 @@ typedef struct {
     const char *text, *colour;
     Spot from, to; /* the line that it names, or twice the point */
     double preferred;
+    int stacked; /* as for place_along() */
 } Caption;
 
 typedef struct {
@@ -41,6 +42,8 @@ void add_series(Plot *plot, Spots spots, Style style, const char *title);
 void add_line(Plot *plot, Spot from, Spot to, Style style);
 void add_arrow(Plot *plot, Spot from, Spot to, const char *colour);
 void add_caption(Plot *plot, Caption caption);
+/* How far apart two lines of slope 1 are drawn, when one is `ratio` times the other. */
+double pixels_between_slopes(const Plot *plot, double ratio);
 bool end_plot(Plot *plot);
 
 /* The thread count to draw: the user's choice, or else the one given. */

@@ -16,13 +16,20 @@ typedef struct {
 } Outline;
 typedef LIST(Outline) Outlines;
 
+typedef struct {
+    const char *name;
+    double gb_per_s, peak;
+    Style style;
+} Slope;
+typedef LIST(Slope) Slopes;
+
 static void include(View *view, double flop_per_byte, double gflops) {
     view->low = (Spot){fmin(view->low.x, flop_per_byte), fmin(view->low.y, gflops)};
     view->high = (Spot){fmax(view->high.x, flop_per_byte), fmax(view->high.y, gflops)};
 }
 
 static void begin(Plot *plot, View view, double slowest_gb_per_s, const char *title, size_t key_rows) {
-    const Spot low = {fmin(view.low.x / 2.5, 0.03), 0}, high = {fmax(view.high.x * 2.5, 40), 0};
+    const Spot low = {fmin(view.low.x / 3, 0.02), 0}, high = {fmax(view.high.x * 2.5, 40), 0};
     include(&view, UNKNOWN, slowest_gb_per_s * low.x);
     view.high.y = known_or(view.high.y, 1);
     if (view.high.y < 20 * view.low.y) view.high.y = known(slowest_gb_per_s) ? fmax(view.high.y, fmin(slowest_gb_per_s * high.x, 20 * view.low.y)) : view.high.y;
@@ -31,13 +38,32 @@ static void begin(Plot *plot, View view, double slowest_gb_per_s, const char *ti
 
 static const char *caption_for(const char *name, double value, const char *unit) { return format("%s %s %s", name, figure(value), unit); }
 
-/* A bandwidth roof, from the plot's edge up to the peak. */
-static void add_slope(Plot *plot, double gb_per_s, double peak, Style style, const char *name) {
+/* Where a bandwidth roof runs: from the plot's edge up to the peak. */
+static Caption slope_of(const Plot *plot, double gb_per_s, double peak) {
     const double start = fmax(plot->low.x, plot->low.y / gb_per_s), end = fmin(fmin(peak, plot->high.y) / gb_per_s, plot->high.x);
-    if (!known(gb_per_s) || !(start < end)) return;
-    const Spot from = {start, start * gb_per_s}, to = {end, end * gb_per_s};
-    add_line(plot, from, to, style);
-    add_caption(plot, (Caption){caption_for(name, gb_per_s, "GB/s"), style.colour, from, to, 0.05});
+    return (Caption){.from = {start, start * gb_per_s}, .to = {end, end * gb_per_s}, .preferred = 0.05};
+}
+
+static int fastest_first(const void *a, const void *b) {
+    const double x = ((const Slope *)a)->gb_per_s, y = ((const Slope *)b)->gb_per_s;
+    return (x < y) - (x > y);
+}
+
+/* Three or more roofs too close for a label between them have their labels stacked above them, in the same order. */
+static void add_slopes(Plot *plot, Slopes slopes) {
+    if (slopes.count) qsort(slopes.at, slopes.count, sizeof(Slope), fastest_first);
+    for (size_t first = 0, end = 1; first < slopes.count; first = end++) {
+        while (end < slopes.count && pixels_between_slopes(plot, slopes.at[end - 1].gb_per_s / slopes.at[end].gb_per_s) < FONT_PIXELS + 6) end++;
+        for (const Slope *slope = slopes.at + first; slope < slopes.at + end; slope++) {
+            const Caption line = slope_of(plot, slope->gb_per_s, slope->peak);
+            const bool stacked = end - first > 2 && slope + 1 < slopes.at + end;
+            Caption caption = stacked ? slope_of(plot, slopes.at[first].gb_per_s, slope->peak) : line;
+            caption.text = caption_for(slope->name, slope->gb_per_s, "GB/s");
+            caption.colour = slope->style.colour;
+            caption.stacked = stacked ? (int)(slopes.at + end - 1 - slope) : 0;
+            if (line.from.x < line.to.x) add_line(plot, line.from, line.to, slope->style), add_caption(plot, caption);
+        }
+    }
 }
 
 /* A compute ceiling, from the highest bandwidth roof to the plot's edge. */
@@ -45,7 +71,7 @@ static void add_level(Plot *plot, double gflops, double gb_per_s, Style style, c
     if (!known(gflops)) return;
     const Spot from = {fmax(plot->low.x, gflops / gb_per_s), gflops}, to = {plot->high.x, gflops};
     add_line(plot, from, to, style);
-    add_caption(plot, (Caption){caption_for(name, gflops, "GFLOP/s"), style.colour, from, to, 1});
+    add_caption(plot, (Caption){caption_for(name, gflops, "GFLOP/s"), style.colour, from, to, 1, 0});
 }
 
 /* The ceilings worth a line: those that are not within a label's height of one already chosen. */
@@ -63,10 +89,10 @@ static NamedList choose_ceilings(const Run *run, const Row *peak) {
     return ceilings;
 }
 
-static void add_sweep(Plot *plot, const Run *run, const Roof *roof, const char *type, Style style) {
+static void add_sweep(Plot *plot, const Run *run, const Roof *roof, Query drawn, Style style) {
     Spots spots = {0};
     FOR_EACH(const Row, row, run->rows)
-        if (row_fits(row, (Query){"intensity", NULL, type, NULL, roof->name, roof->row->cores, roof->row->threads}) && row->flop_per_byte < plot->high.x)
+        if (row_fits(row, (Query){"intensity", NULL, drawn.type, NULL, roof->name, "all", drawn.threads}) && row->flop_per_byte < plot->high.x)
             APPEND(spots, (Spot){row->flop_per_byte, row->gflops});
     add_series(plot, spots, (Style){style.colour, 0, 1, style.marker}, NULL);
 }
@@ -82,7 +108,7 @@ static void add_points(Plot *plot, Points points, int threads, const char *type)
         if (point->precision && !same(point->precision, type)) own_case = joined(own_case, ", ", peak_name(point->precision));
         if (!level) APPEND(spots, spot);
         if (from.x < to.x && lines++ < MOST_LINES) add_line(plot, from, to, (Style){"#000000", 1.2, level ? 4 : 1, 0});
-        if (few) add_caption(plot, (Caption){own_case ? format("%s (%s)", point->name, own_case) : point->name, "#000000", level ? from : spot, level ? to : spot, 0.6});
+        if (few) add_caption(plot, (Caption){own_case ? format("%s (%s)", point->name, own_case) : point->name, "#000000", level ? from : spot, level ? to : spot, 0.6, 0});
         for (const Point *earlier = point; point->series && !level && earlier > points.at && point - earlier < MOST_LINES;)
             if (same((--earlier)->series, point->series) && known(earlier->flop_per_byte)) {
                 add_arrow(plot, (Spot){earlier->flop_per_byte, earlier->gflops}, spot, "#000000");
@@ -129,25 +155,26 @@ static bool plot_machine(Plot *plot, const Report *report, const Machine *machin
     const int threads = drawn.threads ? drawn.threads : most_threads(run);
     const char *title = joined(text_or(machine->label, cpu_name(machine)), ", ", precision);
     if (threads) title = joined(title, ", ", counted(threads, "thread"));
-    begin(plot, view, slowest, title, 0);
+    const bool sweeps = !machine->points.count && best_row(run, (Query){.section = "intensity", .type = drawn.type, .threads = drawn.threads});
+    begin(plot, view, slowest, sweeps ? joined(title, " ", "(markers: the measured FMA sweep)") : title, 0);
 
     add_level(plot, peak, fastest, (Style){"#000000", 2.2, 1, 0}, top && top->row->isa ? format("%s fma", top->row->isa) : "peak");
-    size_t count = 0;
+    Slopes slopes = {0};
     FOR_EACH(const Roof, roof, roofs) {
         if (!same(roof->unit, "GB/s")) continue;
-        const Style style = nth_style(same(roof->name, "DRAM") ? 3 : count + (count > 2));
-        add_slope(plot, roof->value, peak, (Style){style.colour, 2.2, 1, 0}, roof->name);
-        if (!machine->points.count) add_sweep(plot, run, roof, drawn.type, style);
-        count++;
+        const Style style = nth_style(same(roof->name, "DRAM") ? 3 : slopes.count + (slopes.count > 2));
+        APPEND(slopes, (Slope){roof->name, roof->value, peak, {style.colour, 2.2, 1, 0}});
+        if (sweeps) add_sweep(plot, run, roof, (Query){.type = drawn.type, .threads = threads}, style);
     }
     const Style dashed = {GREY, run->origin ? 1.3 : 2, 2, 0};
     add_level(plot, theory_peak, known_or(theory_memory, fastest), dashed, "theory");
-    add_slope(plot, theory_memory, known_or(theory_peak, peak), dashed, "theory");
+    if (known(theory_memory)) APPEND(slopes, (Slope){"theory", theory_memory, known_or(theory_peak, peak), dashed});
+    add_slopes(plot, slopes);
     FOR_EACH(const Named, ceiling, ceilings) add_level(plot, ceiling->value, fastest, (Style){GREY, 0.9, 1, 0}, ceiling->name);
     const Spot ridge = run->origin ? (Spot){peak / memory, peak} : (Spot){theory_peak / theory_memory, theory_peak};
     if (known(ridge.x)) {
         add_line(plot, (Spot){ridge.x, plot->low.y}, ridge, (Style){GREY, 1, 3, 0});
-        add_caption(plot, (Caption){caption_for("ridge", ridge.x, "FLOP/byte"), GREY, {ridge.x, plot->low.y}, ridge, 0});
+        add_caption(plot, (Caption){caption_for("ridge", ridge.x, "FLOP/byte"), GREY, {ridge.x, plot->low.y}, ridge, 0, 0});
     }
     add_points(plot, machine->points, threads, drawn.type);
     return end_plot(plot);

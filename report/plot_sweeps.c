@@ -30,7 +30,7 @@ bool plot_bandwidth(Plot *plot, const Report *report) {
         const Spot from = {cache->value, plot->low.y}, to = {cache->value, plot->high.y};
         if (from.x < plot->low.x || from.x > plot->high.x) continue;
         add_line(plot, from, to, (Style){"#606060", 1, 2, 0});
-        add_caption(plot, (Caption){format("%s %s", cache->name, byte_size(cache->value)), "#606060", from, to, 0});
+        add_caption(plot, (Caption){format("%s %s", cache->name, byte_size(cache->value)), "#606060", from, to, 0, 0});
     }
     return end_plot(plot);
 }

@@ -1,0 +1,13 @@
+#!/bin/sh
+# One run on each node, then the fleet report. From the checkout: sbatch --nodes=16 configs/fleet.sbatch
+# With an installed copy, use roofline-run and roofline-report in place of the two commands.
+#SBATCH --job-name=roofline
+#SBATCH --exclusive
+#SBATCH --ntasks-per-node=1
+#SBATCH --mem=0
+#SBATCH --time=5
+set -eu
+make
+folder=results/job-$SLURM_JOB_ID
+srun --cpu-bind=none --kill-on-bad-exit=0 ./run.sh -o "$folder" || echo "a node failed: see above" >&2
+./roofline-report --format text -o "$folder" "$folder"
