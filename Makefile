@@ -49,7 +49,7 @@ example:
 
 test:
 	$(MAKE) -j2 all build/test-benchmark build/test-report build/kernels
-	tests/run.sh build/test-benchmark build/test-report tests/benchmark.sh tests/report.sh tests/run-sh.sh tests/package.sh
+	tests/run.sh build/test-benchmark build/test-report tests/benchmark.sh tests/topology.sh tests/report.sh tests/run-sh.sh tests/package.sh
 
 test-platforms:
 	tests/run.sh tests/platforms.sh

@@ -30,7 +30,11 @@ static const char HELP[] =
 static const struct {
     const char *name;
     Writer *write;
-} FORMATS[] = {{"markdown", write_markdown}, {"text", write_text}, {"json", write_json}, {"csv", write_csv}, {"results", write_results}};
+} FORMATS[] = {{"markdown", write_markdown},
+               {"text", write_text},
+               {"json", write_json},
+               {"csv", write_csv},
+               {"results", write_results}};
 
 typedef struct {
     Strings paths;
@@ -59,22 +63,31 @@ static void read_numbers(const NumberOption *option, const char *text) {
         good = value >= 1e-6 && value <= option->most && (!option->whole || value == floor(value));
     }
     if (!good)
-        fail(EXIT_USAGE, "%s: cannot use '%s'; it takes a positive %s up to %.0f%s", option->flag, printable(text), option->whole ? "whole number" : "number",
-             option->most, option->most_values > 1 ? " for each core type" : "");
+        fail(EXIT_USAGE, "%s: cannot use '%s'; it takes a positive %s up to %.0f%s", option->flag, printable(text),
+             option->whole ? "whole number" : "number", option->most,
+             option->most_values > 1 ? " for each core type" : "");
 }
 
 static void set_option(Options *options, const char *flag, const char *value) {
     Typed *const typed = &options->typed;
-    const NumberOption numbers[] = {
-        {"--threads", &options->threads, 1, MAX_THREADS, true}, {"--fail-below", &options->fail_below, 1, 1000, false},
-        {"--cores", &typed->cores, MAX_TYPES, MAX_THREADS, true}, {"--ghz", &typed->ghz, MAX_TYPES, 20, false},
-        {"--fma-units", &typed->fma_units, MAX_TYPES, 64, false}, {"--vector-bits", &typed->vector_bits, MAX_TYPES, 65536, true},
-        {"--channels", &typed->channels, 1, 4096, false}, {"--mts", &typed->mts, 1, 100000, false},
-        {"--peak", &typed->peak_gflops, 1, 1e12, false}, {"--bandwidth", &typed->gb_per_s, 1, 1e12, false}};
-    const char **const text = same(flag, "--format") ? &options->format : same(flag, "-o") ? &options->folder : same(flag, "--precision") ? &options->precision : NULL;
+    const NumberOption numbers[] = {{"--threads", &options->threads, 1, MAX_THREADS, true},
+                                    {"--fail-below", &options->fail_below, 1, 1000, false},
+                                    {"--cores", &typed->cores, MAX_TYPES, MAX_THREADS, true},
+                                    {"--ghz", &typed->ghz, MAX_TYPES, 20, false},
+                                    {"--fma-units", &typed->fma_units, MAX_TYPES, 64, false},
+                                    {"--vector-bits", &typed->vector_bits, MAX_TYPES, 65536, true},
+                                    {"--channels", &typed->channels, 1, 4096, false},
+                                    {"--mts", &typed->mts, 1, 100000, false},
+                                    {"--peak", &typed->peak_gflops, 1, 1e12, false},
+                                    {"--bandwidth", &typed->gb_per_s, 1, 1e12, false}};
+    const char **const text = same(flag, "--format")      ? &options->format
+                              : same(flag, "-o")          ? &options->folder
+                              : same(flag, "--precision") ? &options->precision
+                                                          : NULL;
     const NumberOption *option = numbers;
     while (option < numbers + COUNT(numbers) && !same(option->flag, flag)) option++;
-    if (!text && option == numbers + COUNT(numbers)) fail(EXIT_USAGE, "unknown option '%s' (see --help)", printable(flag));
+    if (!text && option == numbers + COUNT(numbers))
+        fail(EXIT_USAGE, "unknown option '%s' (see --help)", printable(flag));
     if (!value || !*value) fail(EXIT_USAGE, "%s needs a value", flag);
     if (text) *text = value;
     else read_numbers(option, value);
@@ -93,7 +106,8 @@ static Options read_options(int argc, char *const *argv) {
         else if (equals) set_option(&options, format("%.*s", (int)(equals - word), word), equals + 1);
         else set_option(&options, word, argv[++i]);
     }
-    if (options.precision && !matches(options.precision, "fp64|fp32")) fail(EXIT_USAGE, "--precision takes fp64 or fp32");
+    if (options.precision && !matches(options.precision, "fp64|fp32"))
+        fail(EXIT_USAGE, "--precision takes fp64 or fp32");
     if (options.precision) options.precision = matches(options.precision, "fp32") ? "fp32" : "fp64";
     return options;
 }
@@ -117,14 +131,17 @@ static void check_drawable(const Report *report) {
         const Run *const run = &machine->run;
         if (report->threads && most_threads(run) && !best_row(run, (Query){.threads = report->threads}))
             fail(EXIT_USAGE, "--threads: %s has no rows for %s", machine->source, counted(report->threads, "thread"));
-        if (report->precision && best_row(run, (Query){.section = "peak"}) && !best_row(run, (Query){.section = "peak", .type = report->precision}))
+        if (report->precision && best_row(run, (Query){.section = "peak"}) &&
+            !best_row(run, (Query){.section = "peak", .type = report->precision}))
             fail(EXIT_USAGE, "--precision: %s has no %s peak", machine->source, report->precision);
     }
 }
 
 static Report make_report(Inputs *inputs, const Options *options) {
-    Report report = {.machines = join_inputs(inputs), .threads = (int)options->threads.values[0], .precision = options->precision};
-    if (report.machines.count > 1 && options->has_typed) fail(EXIT_USAGE, "typed figures describe one machine, and there are %zu runs", report.machines.count);
+    Report report = {
+        .machines = join_inputs(inputs), .threads = (int)options->threads.values[0], .precision = options->precision};
+    if (report.machines.count > 1 && options->has_typed)
+        fail(EXIT_USAGE, "typed figures describe one machine, and there are %zu runs", report.machines.count);
     if (report.machines.count < 2 && options->fail_below.count) fail(EXIT_USAGE, "--fail-below needs two runs or more");
     FOR_EACH(Machine, machine, report.machines) analyse(machine, options);
     check_drawable(&report);
@@ -139,13 +156,15 @@ static int report_main(int argc, char *const *argv, FILE *out) {
     if (options.answer) {
         fputs(options.answer, out);
     } else {
-        if (!options.paths.count && !options.has_typed) fail(EXIT_USAGE, "give a file, or figures such as --peak and --bandwidth (see --help)");
+        if (!options.paths.count && !options.has_typed)
+            fail(EXIT_USAGE, "give a file, or figures such as --peak and --bandwidth (see --help)");
         Inputs inputs = {0};
         FOR_EACH(const char *, path, options.paths) read_path(&inputs, *path);
         const Report report = make_report(&inputs, &options);
         if (options.folder && !write_folder(options.folder, report)) status = EXIT_FAILURE;
         write(out, &report);
-        if (options.fail_below.count && falls_below(&report.comparison, options.fail_below.values[0] / 100)) status = EXIT_BELOW;
+        if (options.fail_below.count && falls_below(&report.comparison, options.fail_below.values[0] / 100))
+            status = EXIT_BELOW;
     }
     if (fflush(out) != 0 || ferror(out)) fail(EXIT_FAILURE, "cannot write the output: %s", strerror(errno));
     return status;

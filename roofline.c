@@ -232,7 +232,8 @@ static const struct {
 };
 
 static void print_help(void) {
-    puts("usage: roofline [options]\nMeasures this machine's compute and bandwidth roofs. -DMACRO=value sets a default.\n");
+    puts("usage: roofline [options]\nMeasures this machine's compute and bandwidth roofs. -DMACRO=value sets a "
+         "default.\n");
     for (size_t i = 0; i < COUNT(OPTIONS); i++)
         printf("  %-13s %-12s %-19s %s\n", OPTIONS[i].flag, OPTIONS[i].example, OPTIONS[i].macro, OPTIONS[i].help);
     puts("  --quick       a run of under 3 seconds, with coarser sweeps\n"
@@ -288,7 +289,23 @@ static bool wanted(Section section) { return !settings.sections.count || contain
 
 /* ==== Kernels =================================================================================================== */
 
-typedef enum { FMA, ADD, DIV, FMA_ADD, CHAIN, LOAD, STORE, COPY, TRIAD, UPDATE, SCALE, SUM, SWEEP, OPS } Op;
+typedef enum {
+    FMA,
+    ADD,
+    DIV,
+    FMA_ADD,
+    CHAIN,
+    LOAD,
+    STORE,
+    COPY,
+    TRIAD,
+    UPDATE,
+    SCALE,
+    SUM,
+    SWEEP,
+    SPLIT_TRIAD,
+    OPS
+} Op;
 
 /* One call of a kernel: `repeats` passes over a[], b[] and c[], or that many rounds in registers. */
 typedef struct {
@@ -300,6 +317,7 @@ typedef struct {
     size_t repeats;
     unsigned flops; /* for each element of SWEEP */
     bool streaming; /* non-temporal stores */
+    bool unfused;   /* a multiply and an add: on Zen, an FMA keeps a store from issuing beside two loads */
 } Job;
 typedef double Kernel(const Job *job);
 
@@ -331,6 +349,7 @@ static const struct {
     [SCALE] = {"scale", 2, 2, 1, (SCALAR * B0)},
     [SUM] = {"add", 3, 3, 1, B0 + C0},
     [SWEEP] = {"fma", 1, 2, 0, A0},
+    [SPLIT_TRIAD] = {.arrays = 3}, /* a variant of TRIAD, and never a row */
 };
 
 /* Accumulators are named variables, since SVE and RISC-V vectors cannot form arrays. A core needs latency x pipes of
@@ -351,15 +370,21 @@ static const struct {
 #define DO_READ(i, f) Vector x##i = AT(a, i);
 #define DO_WRITE(i, f) AT(a, i) = x##i;
 #define DO_TOUCH(i, f) if (i) { Vector x = AT(a, i); KEEP(x); }
-#define DO_ADD(i, f) x##i = PLUS(x##i, p); KEEP(x##i);
+#define DO_ADD(i, one) x##i = PLUS(x##i, one); KEEP(x##i);
 #define DO_DIV(i, f) KEEP(q); x##i = PLUS(x##i, OVER(p, q)); KEEP(x##i);
 #define DO_FMA(i, FUSE) KEEP(p); x##i = FUSE(p, q, x##i); KEEP(x##i);
+#define DO_FINISH(i, FUSE) DO_FMA(i, FUSE) DO_FMA(i, FUSE) DO_WRITE(i, _) BARRIER();
 #define DO_FMA_ADD(i, FUSE) KEEP(p); x##i = FUSE(PLUS(p, p), q, x##i); KEEP(x##i);
 #define DO_CHAIN(i, FUSE) KEEP(p); x0 = FUSE(p, q, x0); KEEP(x0);
 #define DO_PAIR(i, pair) pair(op, streaming, a + at + 2 * (i) * lanes, b + at + 2 * (i) * lanes, c + at + 2 * (i) * lanes, s);
 
 #define INLINE static inline __attribute__((always_inline))
 #define BARRIER() __asm__ volatile("" ::: "memory")
+
+/* The vectors in one trip of a loop. Three accesses a cycle leave no room for a short loop's own arithmetic. */
+INLINE size_t step_vectors(Op op, size_t accumulators) {
+    return op == SWEEP ? accumulators : op == SPLIT_TRIAD ? 2 * accumulators : STEP_VECTORS;
+}
 
 /* Asks for `bytes` from `address` on, one line at a time. */
 INLINE void prefetch(const void *address, size_t bytes) {
@@ -387,7 +412,7 @@ INLINE void prefetch(const void *address, size_t bytes) {
         KEEP(q);                                                                                                      \
         for (size_t n = job->repeats; n; n--) {                                                                       \
             if (op == FMA) { EACH(DO_FMA, FUSE) EACH(DO_FMA, FUSE) }                                                  \
-            if (op == ADD) { EACH(DO_ADD, _) EACH(DO_ADD, _) }                                                        \
+            if (op == ADD) { EACH(DO_ADD, p) EACH(DO_ADD, p) }                                                        \
             if (op == DIV) { EACH(DO_DIV, _) EACH(DO_DIV, _) }                                                        \
             if (op == FMA_ADD) { EACH(DO_FMA_ADD, FUSE) EACH(DO_FMA_ADD, FUSE) }                                      \
             if (op == CHAIN) { EACH(DO_CHAIN, FUSE) EACH(DO_CHAIN, FUSE) }                                            \
@@ -399,6 +424,7 @@ INLINE void prefetch(const void *address, size_t bytes) {
     INLINE TARGET V id##_value(const Op op, const T *a, const T *b, const T *c, V s) {                                \
         V x = op == STORE ? s : *(const V *)(op == UPDATE ? a : b);                                                   \
         if (op == TRIAD) x = FUSE(s, *(const V *)c, x);                                                               \
+        if (op == SPLIT_TRIAD) { V product = TIMES(s, *(const V *)c); KEEP(product); x = PLUS(product, x); }\
         if (op == UPDATE) x = PLUS(x, s);                                                                             \
         if (op == SCALE) x = TIMES(x, s);                                                                             \
         if (op == SUM) x = PLUS(x, *(const V *)c);                                                                    \
@@ -415,7 +441,7 @@ INLINE void prefetch(const void *address, size_t bytes) {
         typedef V Vector;                                                                                             \
         T *const a = job->a;                                                                                          \
         const T *const b = job->b, *const c = job->c;                                                                 \
-        const size_t lanes = (LANES), step = lanes * (op == SWEEP ? EACH(DO_COUNT, _) : STEP_VECTORS);                \
+        const size_t lanes = (LANES), step = lanes * step_vectors(op, EACH(DO_COUNT, _));                             \
         const size_t count = job->count, slice = job->slice, ahead = ahead_bytes / sizeof(T);                         \
         const unsigned flops = job->flops;                                                                            \
         V s = SPLAT((T)SCALAR), p = SPLAT((T)FACTOR), q = SPLAT((T)(1 / FACTOR)), even = s, odd = s;                  \
@@ -432,9 +458,13 @@ INLINE void prefetch(const void *address, size_t bytes) {
                         EACH_8(DO_TOUCH, _)                                                                           \
                     } else if (op == SWEEP) {                                                                         \
                         EACH(DO_READ, _)                                                                              \
-                        for (unsigned n = flops / 2; n; n--) { EACH(DO_FMA, FUSE) }                                   \
-                        if (flops % 2) { V p = SPLAT((T)1); EACH(DO_ADD, _) }                                         \
-                        EACH(DO_WRITE, _)                                                                             \
+                        if (flops % 2) { V one = SPLAT((T)1); EACH(DO_ADD, one) }                                     \
+                        unsigned n = flops / 2;                                                                       \
+                        for (; n > 2; n--) { EACH(DO_FMA, FUSE) }                                                     \
+                        if (n == 1) { EACH(DO_FMA, FUSE) }                                                            \
+                        if (n == 2) { EACH(DO_FINISH, FUSE) } /* a burst of stores would stall the FMAs */            \
+                        else { EACH(DO_WRITE, _) }                                                                    \
+                    } else if (op == SPLIT_TRIAD) { EACH(DO_PAIR, id##_pair)                                          \
                     } else { EACH_4(DO_PAIR, id##_pair) }                                                             \
                 }                                                                                                     \
             if (streaming) FENCE();                                                                                   \
@@ -445,6 +475,7 @@ INLINE void prefetch(const void *address, size_t bytes) {
         return op == LOAD ? id##_sum_lanes(PLUS(even, odd)) : traced;                                                 \
     }                                                                                                                 \
     INLINE TARGET double id##_tuned(const Job *job, const Op op) {                                                    \
+        if (job->unfused && op == TRIAD) return id##_walk(job, SPLIT_TRIAD, false, 0);                                \
         if (job->streaming && op >= STORE && op <= TRIAD) return id##_walk(job, op, true, job->ahead_bytes);          \
         return job->ahead_bytes ? id##_walk(job, op, false, job->ahead_bytes) : id##_walk(job, op, false, 0);         \
     }                                                                                                                 \
@@ -470,7 +501,7 @@ INLINE void prefetch(const void *address, size_t bytes) {
 typedef struct {
     size_t (*lanes)(void);
     size_t accumulators;
-    Kernel *run[OPS];
+    Kernel *run[SPLIT_TRIAD];
 } Kernels;
 
 typedef struct {
@@ -491,7 +522,12 @@ static void offer(bool present, const char *name, const Kernels *fp64, const Ker
 #define PLUS(a, b) ((a) + (b))
 #define TIMES(a, b) ((a) * (b))
 #define OVER(a, b) ((a) / (b))
-#define UNFUSED(a, b, c) __extension__({ __auto_type product = (a) * (b); KEEP(product); product + (c); })
+#define UNFUSED(a, b, c)                 \
+    __extension__({                      \
+        __auto_type product = (a) * (b); \
+        KEEP(product);                   \
+        product + (c);                   \
+    })
 #define NO_STREAMING(p, lanes, x, y) __builtin_trap() /* never reached: offered without has_streaming */
 #define ON(features) __attribute__((target(features)))
 
@@ -501,9 +537,18 @@ static void offer(bool present, const char *name, const Kernels *fp64, const Ker
 #define KEEP(x) __asm__ volatile("" : "+v"(x))
 #define FENCE() _mm_sfence()
 #define MOVNT(v, p, x) __asm__ volatile(v "movntps %1, %0" : "=m"(*(char(*)[sizeof(x)])(p)) : "v"(x))
-#define SSE_PAIR(p, lanes, x, y) __extension__({ MOVNT("", p, x); MOVNT("", (p) + (lanes), y); })
-#define AVX_PAIR(p, lanes, x, y) __extension__({ MOVNT("v", p, x); MOVNT("v", (p) + (lanes), y); })
-#if __clang_major__ >= 18 && __clang_major__ < 22 && !defined(__apple_build_version__) /* a feature of its own there */
+#define SSE_PAIR(p, lanes, x, y)     \
+    __extension__({                  \
+        MOVNT("", p, x);             \
+        MOVNT("", (p) + (lanes), y); \
+    })
+#define AVX_PAIR(p, lanes, x, y)      \
+    __extension__({                   \
+        MOVNT("v", p, x);             \
+        MOVNT("v", (p) + (lanes), y); \
+    })
+#if __clang_major__ >= 18 && __clang_major__ < 22 && !defined(__apple_build_version__) /* a feature of its own there \
+                                                                                        */
 #define ON_AVX512 ON("avx512f,evex512")
 #else
 #define ON_AVX512 ON("avx512f")
@@ -615,7 +660,8 @@ KERNELS(vsx_fp32, , float, __vector float, 4, EACH_24, __builtin_vsx_xvmaddasp, 
 #undef OVER
 #define ALL SIZE_MAX /* a request for more lanes than there are gets them all */
 #define KEEP(x) __asm__ volatile("" : "+vr"(x))
-#define SPLAT(x) _Generic((x), double : __riscv_vfmv_v_f_f64m1((double)(x), ALL), float : __riscv_vfmv_v_f_f32m1((float)(x), ALL))
+#define SPLAT(x) \
+    _Generic((x), double : __riscv_vfmv_v_f_f64m1((double)(x), ALL), float : __riscv_vfmv_v_f_f32m1((float)(x), ALL))
 #define PLUS(a, b) __riscv_vfadd(a, b, ALL)
 #define TIMES(a, b) __riscv_vfmul(a, b, ALL)
 #define OVER(a, b) __riscv_vfdiv(a, b, ALL)
@@ -817,7 +863,10 @@ static void read_system(void) {
 #else /* macOS and FreeBSD */
 static size_t sysctl_or(const char *group, const char *name, size_t otherwise) {
     char key[64];
-    union { uint32_t narrow; uint64_t wide; } value = {.wide = 0};
+    union {
+        uint32_t narrow;
+        uint64_t wide;
+    } value = {.wide = 0};
     size_t size = sizeof value;
     snprintf(key, sizeof key, "%s.%s", group, name);
     if (sysctlbyname(key, &value, &size, NULL, 0) != 0 || !value.wide) return otherwise;
@@ -947,7 +996,7 @@ static void read_machine(void) {
 #define BLOCK_BYTES (3 * MIB)
 #define HUGE_PAGE_BYTES (2 * MIB)
 #define ASSUMED_CACHE_BYTES (128 * MIB) /* where the system names none: more than such machines have */
-#define DRAM_OVER_CACHES 12 /* 4x for each of three arrays */
+#define DRAM_OVER_CACHES 12             /* 4x for each of three arrays */
 #define LEAST_DRAM_OVER_CACHES 4
 
 typedef struct {
@@ -956,7 +1005,10 @@ typedef struct {
     size_t cache_bytes;       /* its share of all caches */
     size_t pool_offset, cursor_bytes;
     unsigned memory_node;
-    struct { double start, end, elements, ghz; size_t bytes; } trial;
+    struct {
+        double start, end, elements, ghz;
+        size_t bytes;
+    } trial;
     uint64_t checks, failures;
 } Member;
 
@@ -975,7 +1027,7 @@ typedef struct {
 } Team;
 
 typedef struct {
-    unsigned isa, streams, ahead_bytes, streaming;
+    unsigned isa, streams, ahead_bytes, streaming, unfused;
 } Variant;
 
 typedef struct {
@@ -1032,7 +1084,8 @@ static void plan_thread_counts(List *counts) {
     size_t most = cap ? LESSER(cap, settings.stream ? machine.cpu_count : machine.core_count) : machine.core_count;
     if (machine.quota_cpus > 0) most = LESSER(most, GREATER((size_t)machine.quota_cpus, 1));
     if (settings.threads.count) most = settings.threads.at[settings.threads.count - 1];
-    else if (most == cap && cap < machine.core_count) note("OMP_NUM_THREADS holds the run to %zu of %zu cores", cap, machine.core_count);
+    else if (most == cap && cap < machine.core_count)
+        note("OMP_NUM_THREADS holds the run to %zu of %zu cores", cap, machine.core_count);
     if (most > machine.cpu_count)
         fail(EXIT_USAGE, "%zu threads asked for, but this process may use %zu CPUs", most, machine.cpu_count);
     plan.workers = threads_granted(most);
@@ -1100,7 +1153,8 @@ static void plan_teams(List *nodes) {
         team->in_full = false;
         if (type && team->threads == 1) free(team->members), plan.team_count--; /* it is the team just before */
     }
-    if (nodes->count == 1 && settings.sections.count && wanted(NUMA)) note("numa is left out: the threads are on one node");
+    if (nodes->count == 1 && settings.sections.count && wanted(NUMA))
+        note("numa is left out: the threads are on one node");
     for (size_t remote = 0; remote < 2 && nodes->count > 1 && wanted(NUMA); remote++) {
         char name[12];
         snprintf(name, sizeof name, "node%u", nodes->at[0] % MAX_CPUS);
@@ -1132,7 +1186,8 @@ static void size_dram(Team *team, const List *nodes, double scale) {
         team->share_bytes = 3 * round_up(stream_array_bytes(team), PAGE_BYTES);
     for (Member *m = team->members; m < team->members + team->threads; m++) {
         m->set_bytes[DRAM] = settings.stream && settings.stream_elements ? 0 : set;
-        for (size_t level = 0; level < LEVELS; level++) team->share_bytes = GREATER(team->share_bytes, m->set_bytes[level]);
+        for (size_t level = 0; level < LEVELS; level++)
+            team->share_bytes = GREATER(team->share_bytes, m->set_bytes[level]);
     }
     team->share_bytes = round_up(GREATER(team->share_bytes, 1) + 2 * stream_gap_bytes(), BLOCK_BYTES);
 }
@@ -1187,7 +1242,8 @@ static bool has_level(const Team *team, size_t level) {
         note("DRAM is left out where %s allows no working set of %dx the caches",
              settings.memory_bytes ? "--memory" : "the memory limit", LEAST_DRAM_OVER_CACHES);
     else if (fitting < having)
-        note("%s is left out where a thread's share of it leaves no room for 2x the cache inside it", LEVEL_NAMES[level]);
+        note("%s is left out where a thread's share of it leaves no room for 2x the cache inside it",
+             LEVEL_NAMES[level]);
     else if (having && having < team->threads) note("cores without an %s sit out its rows", LEVEL_NAMES[level]);
     return having && fitting == having;
 }
@@ -1209,7 +1265,7 @@ static Row *add_row(Section section, Op op, Team *team, size_t level, double wei
     row->level = level;
     row->flops = OP[op].flops;
     row->weight = weight * (team->threads == plan.workers ? 1 : team->in_full ? 0.6 : 0.3);
-    row->variant = (Variant){(unsigned)isa_count - 1, 1, 0, may_stream(row) && isas[isa_count - 1].has_streaming};
+    row->variant = (Variant){(unsigned)isa_count - 1, 1, 0, may_stream(row) && isas[isa_count - 1].has_streaming, 0};
     return row;
 }
 
@@ -1241,14 +1297,17 @@ static void plan_section(Section section, Team *team) {
     for (size_t level = 0; level < LEVELS; level++) {
         for (Op op = LOAD; section == MEMORY && op <= UPDATE && has_level(team, level); op++)
             add_row(MEMORY, op, team, level, level == DRAM ? 24 : 8);
-        for (size_t i = 0; section == INTENSITY && team->in_full && i < settings.flops.count && has_level(team, level); i++)
+        for (size_t i = 0; section == INTENSITY && team->in_full && i < settings.flops.count && has_level(team, level);
+             i++)
             add_row(INTENSITY, SWEEP, team, level, level == DRAM ? 7 : 1)->flops = settings.flops.at[i];
     }
     for (size_t i = 0; section == STREAM && i < COUNT(stream_ops); i++) {
         const size_t array = stream_array_bytes(team), least = STEP_VECTORS * (size_t)MAX_VECTOR_BYTES;
         if (settings.stream_elements && array < least)
             fail(EXIT_USAGE, "a stream array needs at least %zu bytes for each thread", least);
-        if (array) add_row(STREAM, stream_ops[i], team, level_holding(team, 3 * array * team->threads), 4)->set_bytes = 3 * array;
+        if (array)
+            add_row(STREAM, stream_ops[i], team, level_holding(team, 3 * array * team->threads), 4)->set_bytes =
+                3 * array;
         else if (has_level(team, DRAM)) add_row(STREAM, stream_ops[i], team, DRAM, 4);
     }
 }
@@ -1337,7 +1396,9 @@ static double now(void) {
 
 /* The core clock, from a chain of dependent register adds: one cycle each, or two on POWER. The addend is opaque,
  * since new cores fold constants away. It ends well inside the time for which a core keeps its vector clock. */
-#define DO_TICK(i, f) sum += addend; __asm__ volatile("" : "+r"(sum));
+#define DO_TICK(i, f) \
+    sum += addend;    \
+    __asm__ volatile("" : "+r"(sum));
 __attribute__((noinline)) static double clock_ghz(void) {
 #ifdef __powerpc__
     const double cycles = 2;
@@ -1351,7 +1412,9 @@ __attribute__((noinline)) static double clock_ghz(void) {
     double least = 1, timer = 1;
     for (int attempt = 0; attempt < 3; attempt++) { /* an interrupt can only lengthen an attempt */
         const double before = now(), start = now();
-        for (size_t n = rounds; n; n--) { EACH_24(DO_TICK, _) }
+        for (size_t n = rounds; n; n--) {
+            EACH_24(DO_TICK, _)
+        }
         const double seconds = now() - start;
         least = LESSER(least, seconds);
         timer = LESSER(timer, start - before);
@@ -1375,7 +1438,10 @@ static Walk lay_out(const Row *row, Variant variant, const Member *member) {
     Walk walk = {.kernel = kernels->run[row->op], .op = row->op, .precision = row->precision, .blocks = 1};
     walk.lanes = kernels->lanes();
     walk.accumulators = kernels->accumulators;
-    walk.job = (Job){.ahead_bytes = variant.ahead_bytes, .flops = row->flops, .streaming = variant.streaming};
+    walk.job = (Job){.ahead_bytes = variant.ahead_bytes,
+                     .flops = row->flops,
+                     .streaming = variant.streaming,
+                     .unfused = variant.unfused};
     const size_t arrays = OP[row->op].arrays;
     if (!arrays) return walk;
 
@@ -1386,7 +1452,9 @@ static Walk lay_out(const Row *row, Variant variant, const Member *member) {
     walk.blocks = in_blocks ? set / block : set > 0;
     walk.block_bytes = in_blocks ? block : set;
     walk.base = plan.memory + member->pool_offset;
-    walk.step = walk.lanes * (row->op == SWEEP ? walk.accumulators : STEP_VECTORS);
+    walk.job.unfused &=
+        row->op == TRIAD && walk.lanes * ELEMENT_BYTES[row->precision] <= LINE_BYTES; /* else it cannot fit */
+    walk.step = walk.lanes * step_vectors(walk.job.unfused ? SPLIT_TRIAD : row->op, walk.accumulators);
     /* Arrays lie whole pages apart: a store a few lines ahead of a load, modulo 4096, would stall it. */
     size_t room = walk.block_bytes / (settings.stream ? 3 : arrays);
     if (!settings.stream) room = round_down(room, room < PAGE_BYTES || arrays == 1 ? LINE_BYTES : PAGE_BYTES);
@@ -1449,7 +1517,8 @@ static void run_trial(const Row *row, Variant variant, Member *member) {
     member->trial.end = now();
     const double ghz_after = clock_ghz();
     member->trial.ghz = GREATER(ghz_before, ghz_after);
-    member->trial.elements = (double)passes * (double)(walk.job.count ? walk.job.count : 2 * walk.accumulators * walk.lanes);
+    member->trial.elements =
+        (double)passes * (double)(walk.job.count ? walk.job.count : 2 * walk.accumulators * walk.lanes);
     member->trial.bytes = walk.blocks * walk.job.count * OP[row->op].arrays * ELEMENT_BYTES[row->precision];
 }
 
@@ -1486,11 +1555,12 @@ static const Row *model_for(const Row *row) {
 /* Tuning climbs: a trial is the best variant so far with one thing changed. Every fourth trial, and all in the last
  * part of the run, repeat the best itself, which gives its median. */
 static Variant next_variant(Row *row, bool settled) {
-    enum { BORROW, STREAMS, AHEAD, STREAMING, WIDTH };
+    enum { BORROW, STREAMS, AHEAD, STREAMING, WIDTH, FUSING };
     static const struct {
         unsigned what, value;
-    } moves[] = {{BORROW, 0},  {AHEAD, 2048}, {STREAMS, 4}, {WIDTH, 0},    {STREAMING, 0}, {STREAMS, 2}, {BORROW, 0},
-                 {STREAMS, 8}, {AHEAD, 512},  {AHEAD, 0},   {STREAMS, 12}, {AHEAD, 1024},  {STREAMS, 1}, {AHEAD, 4096}};
+    } moves[] = {{BORROW, 0},    {FUSING, 0},   {AHEAD, 2048}, {STREAMS, 4}, {WIDTH, 0},
+                 {STREAMING, 0}, {STREAMS, 2},  {BORROW, 0},   {STREAMS, 8}, {AHEAD, 512},
+                 {AHEAD, 0},     {STREAMS, 12}, {AHEAD, 1024}, {STREAMS, 1}, {AHEAD, 4096}};
     if (row->section == PEAK || row->section == STREAM || settled || row->sample_count % 4 == 0) return row->variant;
     for (size_t tries = 0; tries < COUNT(moves); tries++) {
         const size_t move = row->moves++ % COUNT(moves);
@@ -1499,6 +1569,7 @@ static Variant next_variant(Row *row, bool settled) {
         if (what == STREAMS && (row->level || moves[move].value <= 2)) variant.streams = moves[move].value;
         if (what == AHEAD && row->level) variant.ahead_bytes = moves[move].value;
         if (what == WIDTH && widest > 1) variant.isa = variant.isa == widest ? widest - 1 : widest;
+        if (what == FUSING && !row->level && row->op == TRIAD) variant.unfused = !variant.unfused;
         if (what == STREAMING) variant.streaming = !variant.streaming;
         variant.streaming &= may_stream(row) && isas[variant.isa].has_streaming;
         if (!same_variant(variant, row->variant)) return variant;
@@ -1611,7 +1682,9 @@ static void caches_from_steps(const Row *rows, size_t count) {
         plateau = GREATER(plateau, rows[i].rate);
         if (GREATER(rows[i + 1].rate, rows[i + 2].rate) > 0.75 * plateau) continue;
         sizes[found++] = rows[i].set_bytes;
-        while (i + 2 < count && (rows[i + 1].set_bytes < 3 * sizes[found - 1] || rows[i + 2].rate < 0.85 * rows[i + 1].rate)) i++;
+        while (i + 2 < count &&
+               (rows[i + 1].set_bytes < 3 * sizes[found - 1] || rows[i + 2].rate < 0.85 * rows[i + 1].rate))
+            i++;
         plateau = 0;
     }
     for (Cpu *cpu = machine.cpus; cpu < machine.cpus + machine.cpu_count; cpu++)
@@ -1640,7 +1713,8 @@ static void find_caches_by_sweep(void) {
 
 static void measure(void) {
     if (plan.memory_bytes) {
-        char *const area = mmap(NULL, plan.memory_bytes + HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+        char *const area =
+            mmap(NULL, plan.memory_bytes + HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
         if (area == MAP_FAILED) fail(EXIT_FAILURE, "cannot map %zu MiB: %s", plan.memory_bytes / MIB, strerror(errno));
         plan.memory = area + (HUGE_PAGE_BYTES - (uintptr_t)area % HUGE_PAGE_BYTES);
 #ifdef MADV_HUGEPAGE
@@ -1671,7 +1745,8 @@ static double median_share(const Row *row) {
     qsort(row->samples, row->sample_count, sizeof(Sample), by_rate);
     for (size_t i = 0; i < row->sample_count; i++) count += same_variant(row->samples[i].variant, row->variant);
     for (size_t i = 0, seen = 0; i < row->sample_count; i++)
-        if (same_variant(row->samples[i].variant, row->variant) && 2 * ++seen >= count) return row->samples[i].rate / row->rate;
+        if (same_variant(row->samples[i].variant, row->variant) && 2 * ++seen >= count)
+            return row->samples[i].rate / row->rate;
     return 1;
 }
 
@@ -1705,6 +1780,7 @@ static void print_variant(const Row *row) {
     const Variant v = row->variant;
     printf("tuned: %s %s %s %zu: %u stream%s%s", OP[row->op].name, LEVEL_NAMES[row->level], row->team->name,
            row->team->threads, v.streams, v.streams > 1 ? "s" : "", v.streaming ? ", non-temporal stores" : "");
+    if (v.unfused) printf(", multiply and add in place of FMA");
     if (v.ahead_bytes) printf(", prefetch %u bytes ahead", v.ahead_bytes);
     putchar('\n');
 }
@@ -1713,7 +1789,8 @@ static void print_caches(const char *key, const size_t *bytes) {
     printf("%s:", key);
     size_t shown = 0;
     for (size_t level = 0; level < CACHES; level++)
-        if (bytes[level]) printf("%s %s %zu KiB", shown++ ? "," : "", LEVEL_NAMES[level], (bytes[level] + KIB / 2) / KIB);
+        if (bytes[level])
+            printf("%s %s %zu KiB", shown++ ? "," : "", LEVEL_NAMES[level], (bytes[level] + KIB / 2) / KIB);
     puts(shown ? "" : " unknown");
 }
 
@@ -1778,7 +1855,8 @@ static void print_roofs(void) {
     const Row *const peak = find_roof(PEAK, settings.precisions.at[0], plan.workers);
     const Row *const dram = find_roof(MEMORY, DRAM, plan.workers);
     if (peak && dram) printf("ridge: %.2f FLOP/byte\n", gflops(peak) / gb_per_s(dram));
-    if (worst < 0.8) note("the machine was busy: a roof's median trial was %.0f%% of its best, so it may be low", 100 * worst);
+    if (worst < 0.8)
+        note("the machine was busy: a roof's median trial was %.0f%% of its best, so it may be low", 100 * worst);
 }
 
 static void print_notes(const char *prefix) {
@@ -1798,7 +1876,8 @@ static void print_table(double seconds) {
         if (row->section == MEMORY) print_variant(row);
     printf("rows: %zu\n", plan.row_count);
     print_header();
-    for (const Row *row = plan.rows; row < plan.rows + plan.row_count; row++) print_row(SECTION_NAMES[row->section], row);
+    for (const Row *row = plan.rows; row < plan.rows + plan.row_count; row++)
+        print_row(SECTION_NAMES[row->section], row);
     puts("\nsummary: " VERSION_LINE);
     print_facts(seconds);
     print_roofs();
@@ -1813,9 +1892,11 @@ static void print_stream(void) {
     static const char *const labels[] = {"Copy:", "Scale:", "Add:", "Triad:"};
     const size_t size = ELEMENT_BYTES[plan.rows[0].precision], used = plan.rows[0].bytes / 2 / size;
     printf("STREAM-style bandwidth by " VERSION_LINE "\nBytes per element = %zu\n", size);
-    printf("Array size = %zu (elements), Offset = %zu (elements)\n", settings.stream_elements ? settings.stream_elements : used, settings.stream_offset);
+    printf("Array size = %zu (elements), Offset = %zu (elements)\n",
+           settings.stream_elements ? settings.stream_elements : used, settings.stream_offset);
     printf("Passes = %zu\nNumber of Threads counted = %zu\n", settings.stream_passes, plan.workers);
-    if (plan.rows[0].level != DRAM) note("the arrays are under %dx the caches: these are not DRAM rates", LEAST_DRAM_OVER_CACHES);
+    if (plan.rows[0].level != DRAM)
+        note("the arrays are under %dx the caches: these are not DRAM rates", LEAST_DRAM_OVER_CACHES);
     print_notes("Note: ");
     puts("Function    Best Rate MB/s  Avg time     Min time     Max time");
     for (size_t i = 0; i < COUNT(labels); i++) {
@@ -1840,9 +1921,11 @@ static void print_plan(void) {
     print_facts(plan.seconds);
     printf("least-seconds: %.1f\nrows: %zu\n", least, plan.row_count);
     for (const Team *team = plan.teams; team < plan.teams + plan.team_count; team++) {
-        printf("team: %s %zu%s%s; first thread's KiB", team->name, team->threads, team->placement ? " " : "", team->placement ? team->placement : "");
+        printf("team: %s %zu%s%s; first thread's KiB", team->name, team->threads, team->placement ? " " : "",
+               team->placement ? team->placement : "");
         for (size_t level = 0; level < LEVELS; level++)
-            if (plan.memory_bytes && has_level(team, level)) printf(" %s %zu", LEVEL_NAMES[level], team->members[0].set_bytes[level] / KIB);
+            if (plan.memory_bytes && has_level(team, level))
+                printf(" %s %zu", LEVEL_NAMES[level], team->members[0].set_bytes[level] / KIB);
         for (size_t i = 0; i < team->threads; i++) printf("%s%u", i ? "," : "; CPUs ", team->members[i].cpu->id);
         putchar('\n');
     }
@@ -1856,7 +1939,8 @@ static int run(void) {
     read_machine();
     make_plan();
     if (settings.plan) return print_plan(), EXIT_SUCCESS;
-    if (!plan.row_count && machine.caches_known) fail(EXIT_FAILURE, "nothing to measure: %s", note_count ? notes[note_count - 1] : "no rows");
+    if (!plan.row_count && machine.caches_known)
+        fail(EXIT_FAILURE, "nothing to measure: %s", note_count ? notes[note_count - 1] : "no rows");
     measure();
     if (!machine.pinned) note("threads could not be pinned, so the system placed them");
     if (settings.stream) print_stream();

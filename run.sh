@@ -45,8 +45,7 @@ find_home() {
 
 # Prints the config as KEY value lines, with no comments, carriage returns or byte-order mark.
 config_lines() {
-    tr '\r\t' '\n ' <"$config" | sed "s/^$(printf '\357\273\277')//; s/$(printf '\302\240')/ /g; s/^ *//; s/^#.*//; s/  *#.*//; s/ *\$//; /^\$/d" |
-        awk '{ print }'
+    tr '\r\t' '\n ' <"$config" | sed "s/^$(printf '\357\273\277')//; s/$(printf '\302\240')/ /g; s/^ *//; s/^#.*//; s/  *#.*//; s/ *\$//; /^\$/d"
 }
 
 add_flag() { config_flags="$config_flags $1=$(printf %s "$2" | tr -d ' ')"; }
@@ -99,7 +98,7 @@ read_ert_key() {
 read_config() {
     [ -f "$config" ] || [ ! -f "$home/configs/$config" ] || config=$home/configs/$config
     { [ -r "$config" ] && [ ! -d "$config" ]; } || die 2 "$config: no such config; there are quick, default, publication and single-core"
-    tr -d '\000' <"$config" | cmp -s - "$config" || die 2 "$config: a binary or UTF-16 file; save it as UTF-8 text"
+    [ "$(tr -cd '\000' <"$config" | wc -c)" -eq 0 ] || die 2 "$config: a binary or UTF-16 file; save it as UTF-8 text"
     while read -r key value; do
         case $key in '') ;; ERT_*) read_ert_key "$key" "$value" ;; *) read_own_key "$key" "$value" ;; esac
     done <<END
@@ -158,12 +157,12 @@ find_launcher() {
     job=$(printf %s "${job##*@}" | tr -c 'A-Za-z0-9._-' _)
 }
 
-# Makes the first of $1 + $2, $1-2, $1-3 ... that does not exist. mkdir is atomic, even between nodes.
+# Makes the first of $1, $1-2 ... (Run.001, Run.002 ... as ERT does) that does not exist. mkdir is atomic, even between nodes.
 make_new_folder() {
     mkdir -p -- "$(dirname -- "$1")" || exit 1
     n=1
     while :; do
-        folder=$1$(printf "$2" $n | sed 's/^-1$//')
+        case $1 in *Run.) folder=$1$(printf %03d $n) ;; *) folder=$1$([ $n = 1 ] || echo -$n) ;; esac
         mkdir -- "$folder" 2>/dev/null && return
         [ -e "$folder" ] || die 1 "cannot make the folder $folder"
         n=$((n + 1))
@@ -173,14 +172,14 @@ make_new_folder() {
 choose_folder() {
     case $folder in -*) folder=./$folder ;; esac
     if [ -n "$node" ]; then
-        make_new_folder "${folder:-results/job-$job}/$node" -%d
+        make_new_folder "${folder:-results/job-$job}/$node"
     elif [ -n "$folder" ]; then
         [ ! -e "$folder/run.txt" ] || die 2 "$folder holds an earlier run; name another folder"
         mkdir -p -- "$folder" || exit 1
     elif [ -n "$ert_results" ]; then
-        make_new_folder "$ert_results/Run." %03d
+        make_new_folder "$ert_results/Run."
     else
-        make_new_folder "results/$(date +%Y-%m-%d-%H%M%S)" -%d
+        make_new_folder "results/$(date +%Y-%m-%d-%H%M%S)"
     fi
     mkdir -- "$folder/.build" 2>/dev/null || die 1 "cannot write in $folder, or another run is using it ($folder/.build)"
     build=$folder/.build

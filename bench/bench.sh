@@ -21,9 +21,9 @@ ours() {
         | def best(f; rate): [$rows[] | select(f)] | max_by(rate) // empty;
           def peak(type): best(.kernel == "fma" and .section == "peak" and .type == type; .gflops);
           def level(name): best(.section == "memory" and .level == name; .gb_per_s);
-        (peak("fp64", "fp32") | "\(.type) \(.gflops) \(.median)",
+        (("fp64", "fp32") as $type | peak($type) | "\(.type) \(.gflops) \(.median)",
             "\(.type)-limit \(.gflops / .ghz / $theory[.type + "_per_cycle"]) \(.median)"),
-        (level("L1", "L2", "L3", "DRAM") | "\(.level) \(.gb_per_s) \(.median)", "\(.level)-bytes \(.bytes)"),
+        (("L1", "L2", "L3", "DRAM") as $level | level($level) | "\(.level) \(.gb_per_s) \(.median)", "\(.level)-bytes \(.bytes)"),
         (best(.section == "memory" and .level == "DRAM" and .kernel == "triad"; .gb_per_s) | "triad \(.gb_per_s) \(.median)"),
         (best(.section == "stream" and .kernel == "triad"; .gb_per_s) | "stream \(.gb_per_s) \(.median)"),
         (peak("fp64").gflops as $peak | level("DRAM").gb_per_s as $dram
@@ -33,10 +33,12 @@ ours() {
 
 dram_roof() { ./roofline --only memory --threads "$threads" --seconds "$@" | awk '$1 == "roof" && $5 == "DRAM" { print $11 }'; }
 
-# likwid NAME KERNEL BYTES. A kernel that this CPU cannot run prints no rate, and drops out.
+# likwid NAME KERNEL BYTES, for as many passes as our rate would need half a second for. (Its -s takes whole seconds
+# only.) A kernel that this CPU cannot run prints no rate, and drops out.
 likwid() {
     case $1 in *fp*) field=MFlops/s: ;; *) field=MByte/s: ;; esac
-    rate=$(likwid-bench -t "$2" -W "N:$(($3 / 1000))kB:$threads" -s 0.25 2>/dev/null | awk -v field="$field" '$1 == field { print $2 / 1000 }')
+    passes=$(awk -v name="${1#likwid-}" -v bytes="$3" '$1 == 1 && $2 == (name == "nt" ? "triad" : name) { print int(0.5e9 * $3 / bytes / (name ~ /fp/ ? 4 : 1)) + 10 }' $out/data)
+    rate=$(likwid-bench -t "$2" -W "N:$(($3 / 1000))kB:$threads" -i "$passes" 2>/dev/null | awk -v field="$field" '$1 == field { print $2 / 1000 }')
     [ -z "$rate" ] || put "$1" "$rate" "$2"
 }
 
@@ -45,7 +47,7 @@ against() {
     if [ "$round" = 1 ]; then
         kernels=$(likwid-bench -a | cut -d ' ' -f 1 | grep -E "$2" | grep -Ev "$3$unfit")
     else
-        kernels=$(awk -v name="$1" '$1 == 1 && $2 == name { print $3, $4 }' $out/data | sort -rn | head -n 3 | cut -d ' ' -f 2)
+        kernels=$(awk -v name="$1" '$1 == 1 && $2 == name { print $3, $4 }' $out/data | sort -rn | awk '!seen[$2]++ && ++n <= 3 { print $2 }')
     fi
     for kernel in $kernels; do likwid "$1" "$kernel" "$4"; done
 }
@@ -66,6 +68,7 @@ for round in 1 2 3 4 5; do
             against likwid-$level '^(load|store|copy|update|stream|triad|daxpy|ddot|sum)_.*(sse|avx|sve|neon)' \
                 "_sp$([ $level = DRAM ] || echo '|_mem')" "$(bytes_at $level)"
     done
+    against likwid-L1 '^(load|copy|update|stream|daxpy)_.*(sse|avx|sve|neon)' '_sp|_mem' $(($(bytes_at L1) / 2))
     against likwid-fp64 '^peakflops' '_sp' $((16000 * threads))
     against likwid-fp32 '^peakflops_sp' '^$' $((16000 * threads))
     put dgemm "$(OPENBLAS_NUM_THREADS=$threads build/peers dgemm 3000)"

@@ -23,7 +23,8 @@ int main(int argc, char **argv) {
 #pragma omp parallel for schedule(static)
             for (size_t i = 0; i < n; i++) a[i] = b[i] + 3 * c[i];
         } else {
-            cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, order, order, order, 1, b, order, c, order, 0, a, order);
+            cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, order, order, order, 1, b, order, c, order, 0, a,
+                        order);
         }
         const double seconds = omp_get_wtime() - start;
         if (seconds < best) best = seconds;

@@ -9,13 +9,13 @@ function sort(list, n,    i, j, t) {
 # Sets mid, low and high to the median and range of name / under; `by_median` takes our median trial for our best.
 function over_rounds(name, under, by_median,    r, list) {
     for (r = 1; r <= 5; r++)
-        list[r] = value[r, name] * (by_median ? extra[r, name] : 1) / (under == "" ? 1 : value[r, under] ? value[r, under] : -1)
+        list[r] = value[r, name] * (by_median ? extra[r, name] : 1) / (under == "" ? 1 : value[r, under])
     sort(list, 5)
     low = list[1]; mid = list[3]; high = list[5]
 }
 
 function row(title, name, under,    best, median, figures) {
-    if (!value[1, name]) return
+    if (!value[1, name] || (under != "" && !value[1, under])) { printf "| %s | not measured | - | - |\n", title; return }
     over_rounds(name, under, 0); best = sprintf("%.3f (%.3f to %.3f)", mid, low, high)
     over_rounds(name, under, 1); median = mid > 0 ? sprintf("%.3f", mid) : "-"
     figures = "-"

@@ -39,7 +39,8 @@ static double axpy(void) {
 }
 
 static double stencil(void) {
-    for (size_t i = GRID_WIDTH; i < n - GRID_WIDTH; i++) z[i] = 0.25 * (y[i - GRID_WIDTH] + y[i - 1] + y[i + 1] + y[i + GRID_WIDTH]);
+    for (size_t i = GRID_WIDTH; i < n - GRID_WIDTH; i++)
+        z[i] = 0.25 * (y[i - GRID_WIDTH] + y[i - 1] + y[i + 1] + y[i + GRID_WIDTH]);
     return z[n - GRID_WIDTH - 1];
 }
 
@@ -69,11 +70,13 @@ static double matmul_blocked(void) {
     typedef double Strip __attribute__((vector_size(TILE_COLUMNS / 2 * sizeof(double)), aligned(sizeof(double))));
     static Strip strip[ORDER][2];
     for (size_t j = 0; j < ORDER; j += TILE_COLUMNS) {
-        for (size_t k = 0; k < 2 * (size_t)ORDER; k++) strip[k / 2][k % 2] = ((const Strip *)&y[k / 2 * ORDER + j])[k % 2];
+        for (size_t k = 0; k < 2 * (size_t)ORDER; k++)
+            strip[k / 2][k % 2] = ((const Strip *)&y[k / 2 * ORDER + j])[k % 2];
         for (size_t i = 0; i < ORDER; i += TILE_ROWS) {
             Strip tile[2 * TILE_ROWS] = {{0}};
             for (size_t k = 0; k < ORDER; k++)
-                for (size_t t = 0; t < 2 * (size_t)TILE_ROWS; t++) tile[t] += x[(i + t / 2) * ORDER + k] * strip[k][t % 2];
+                for (size_t t = 0; t < 2 * (size_t)TILE_ROWS; t++)
+                    tile[t] += x[(i + t / 2) * ORDER + k] * strip[k][t % 2];
             for (size_t t = 0; t < 2 * (size_t)TILE_ROWS; t++) ((Strip *)&z[(i + t / 2) * ORDER + j])[t % 2] = tile[t];
         }
     }
@@ -87,7 +90,8 @@ static double nbody(void) {
         double sum = 0;
 #pragma omp simd reduction(+ : sum)
         for (size_t j = 0; j < BODIES; j++) {
-            const double dx = at[j] - probe[i], dy = at[BODIES + j] - probe[BODIES + i], dz = at[2 * (size_t)BODIES + j] - probe[2 * (size_t)BODIES + i];
+            const double dx = at[j] - probe[i], dy = at[BODIES + j] - probe[BODIES + i],
+                         dz = at[2 * (size_t)BODIES + j] - probe[2 * (size_t)BODIES + i];
             sum += mass[j] / sqrt(dx * dx + dy * dy + dz * dz + 1);
         }
         z[i] = sum;
@@ -109,7 +113,7 @@ static double struct_of_arrays(void) {
 }
 
 typedef struct {
-    const char *name, *series;
+    const char *name, *series, *pattern;
     double (*run)(void);
     double expected, flops, bytes, most_bytes; /* most_bytes: with no help from the cache, where that is in doubt */
 } Example;
@@ -131,7 +135,7 @@ static void measure(const Example *example) {
             exit(EXIT_FAILURE);
         }
     }
-    printf("%s,%s,1,%.0f,%.0f,", example->name, example->series, example->flops, example->bytes);
+    printf("%s,%s,%s,1,%.0f,%.0f,", example->name, example->series, example->pattern, example->flops, example->bytes);
     if (example->most_bytes > 0) printf("%.0f", example->most_bytes);
     printf(",%.6f\n", best);
 }
@@ -149,27 +153,29 @@ static void allocate(void) {
         fputs("out of memory\n", stderr);
         exit(EXIT_FAILURE);
     }
-    for (size_t k = 0; k < n; k++) columns[k] = (unsigned)(k / ROW_ENTRIES + k % ROW_ENTRIES * 100); /* a banded matrix */
+    for (size_t k = 0; k < n; k++)
+        columns[k] = (unsigned)(k / ROW_ENTRIES + k % ROW_ENTRIES * 100); /* a banded matrix */
     for (size_t row = 0; row <= rows; row++) columns[n + row] = (unsigned)(row * ROW_ENTRIES);
 }
 
 int main(void) {
     allocate();
-    const double all = (double)n, inner = all - 2 * GRID_WIDTH, rows = floor(all / ROW_ENTRIES), order = ORDER, bodies = BODIES;
+    const double all = (double)n, inner = all - 2 * GRID_WIDTH, rows = floor(all / ROW_ENTRIES), order = ORDER,
+                 bodies = BODIES;
     const double product_flops = 2 * order * order * order, product_bytes = 4 * 8 * order * order;
     const Example examples[] = {
-        {"dot scalar", "dot", dot_scalar, 2 * all, 2 * all, 16 * all, 0},
-        {"dot vector", "dot", dot_vector, 2 * all, 2 * all, 16 * all, 0},
-        {"axpy", "", axpy, 5, 2 * all, 24 * all, 0},
-        {"stencil", "", stencil, 2, 4 * inner, 16 * inner, 24 * inner},
-        {"CSR SpMV", "", spmv, 2 * ROW_ENTRIES, 2 * ROW_ENTRIES * rows, (12 * ROW_ENTRIES + 20) * rows, 0},
-        {"matmul naive", "matmul", matmul_naive, 2 * order, product_flops, product_bytes, 8 * product_flops},
-        {"matmul blocked", "matmul", matmul_blocked, 2 * order, product_flops, product_bytes, 0},
-        {"N-body", "", nbody, bodies, 12 * bodies * bodies, 8 * 8 * bodies, 0},
-        {"array of structs", "layout", array_of_structs, 3, 2 * all / 8, 16 * all, 0},
-        {"struct of arrays", "layout", struct_of_arrays, 2.5, 2 * all, 24 * all, 0},
+        {"dot scalar", "dot", "load", dot_scalar, 2 * all, 2 * all, 16 * all, 0},
+        {"dot vector", "dot", "load", dot_vector, 2 * all, 2 * all, 16 * all, 0},
+        {"axpy", "", "", axpy, 5, 2 * all, 24 * all, 0},
+        {"stencil", "", "copy", stencil, 2, 4 * inner, 16 * inner, 24 * inner},
+        {"CSR SpMV", "", "load", spmv, 2 * ROW_ENTRIES, 2 * ROW_ENTRIES * rows, (12 * ROW_ENTRIES + 20) * rows, 0},
+        {"matmul naive", "matmul", "", matmul_naive, 2 * order, product_flops, product_bytes, 8 * product_flops},
+        {"matmul blocked", "matmul", "", matmul_blocked, 2 * order, product_flops, product_bytes, 0},
+        {"N-body", "", "", nbody, bodies, 12 * bodies * bodies, 8 * 8 * bodies, 0},
+        {"array of structs", "layout", "", array_of_structs, 3, 2 * all / 8, 16 * all, 0},
+        {"struct of arrays", "layout", "", struct_of_arrays, 2.5, 2 * all, 24 * all, 0},
     };
-    puts("name,series,threads,flops,bytes,bytes_max,seconds");
+    puts("name,series,pattern,threads,flops,bytes,bytes_max,seconds");
     for (size_t i = 0; i < sizeof examples / sizeof *examples; i++) measure(&examples[i]);
     return 0;
 }

@@ -133,7 +133,12 @@ const char *printable(const char *text) {
 const char *figure(double value) {
     if (!known(value)) return "unknown";
     if (fabs(value) >= 1e9 || fabs(value) < 1e-4) return format("%.3g", value);
-    return format("%.*f", value >= 1e4 ? 0 : value >= 20 ? 1 : value >= 1 ? 2 : 2 - (int)floor(log10(fabs(value))), value);
+    return format("%.*f",
+                  value >= 1e4  ? 0
+                  : value >= 20 ? 1
+                  : value >= 1  ? 2
+                                : 2 - (int)floor(log10(fabs(value))),
+                  value);
 }
 
 const char *percent(double share) {

@@ -18,9 +18,17 @@
 enum { EXIT_USAGE = 2, EXIT_BELOW = 3 };
 
 /* A growing array: LIST(Row) rows = {0}; APPEND(rows, row); FOR_EACH(Row, row, rows) ... */
-#define LIST(T) struct { T *at; size_t count; }
-#define APPEND(list, ...) ((list).at = make_room((list).at, (list).count, sizeof *(list).at), (list).at[(list).count] = (__VA_ARGS__), &(list).at[(list).count++])
-#define FOR_EACH(T, item, list) for (T *item = (list).at; item && item < (list).at + (list).count; item++) /* NOLINT(bugprone-macro-parentheses) */
+#define LIST(T)       \
+    struct {          \
+        T *at;        \
+        size_t count; \
+    }
+#define APPEND(list, ...)                                                                                        \
+    ((list).at = make_room((list).at, (list).count, sizeof *(list).at), (list).at[(list).count] = (__VA_ARGS__), \
+     &(list).at[(list).count++])
+#define FOR_EACH(T, item, list)                                                                                      \
+    for (T *item = (list).at; item && item < (list).at + (list).count; item++) /* NOLINT(bugprone-macro-parentheses) \
+                                                                                */
 typedef LIST(const char *) Strings;
 
 /* Memory lasts until release() or release_all(), so that an error can leave from anywhere. It starts zeroed. */

@@ -90,7 +90,8 @@ static const char *first_group(size_t index, const char *pattern, const char *te
     static regex_t compiled[COUNT(SCHEMES) + 1];
     static bool ready[COUNT(compiled)];
     regmatch_t groups[2];
-    if (!ready[index] && regcomp(&compiled[index], pattern, REG_EXTENDED | REG_ICASE) != 0) fail(EXIT_FAILURE, "out of memory");
+    if (!ready[index] && regcomp(&compiled[index], pattern, REG_EXTENDED | REG_ICASE) != 0)
+        fail(EXIT_FAILURE, "out of memory");
     ready[index] = true;
     if (!text || strlen(text) > 80 || regexec(&compiled[index], text, COUNT(groups), groups, 0) != 0) return NULL;
     return format("%.*s", (int)(groups[1].rm_eo - groups[1].rm_so), text + groups[1].rm_so);

@@ -18,7 +18,9 @@ bool differ(const Roof *a, const Roof *b) {
 
 const char *describe_memory(const Machine *machine) {
     const MemoryTheory *const memory = &machine->memory;
-    return known(memory->gb_per_s) ? format("%g x %s-%g", memory->channels, text_or(memory->type, "DRAM"), memory->mt_per_s) : NULL;
+    return known(memory->gb_per_s)
+               ? format("%g x %s-%g", memory->channels, text_or(memory->type, "DRAM"), memory->mt_per_s)
+               : NULL;
 }
 
 void describe_setup(const Machine *machine, Fact facts[SETUP_FACTS]) {
@@ -29,7 +31,8 @@ void describe_setup(const Machine *machine, Fact facts[SETUP_FACTS]) {
     facts[2] = (Fact){"Threads", most_threads(run) ? format("%d", most_threads(run)) : NULL};
     facts[3] = (Fact){"Compiler", text_or(fact(run, "compiler"), run->origin)};
     facts[4] = (Fact){"Vectors", fact(run, "vectors")};
-    facts[5] = (Fact){"Huge pages", known(run->huge_page_share) ? percent(round(run->huge_page_share * 10) / 10) : NULL};
+    facts[5] =
+        (Fact){"Huge pages", known(run->huge_page_share) ? percent(round(run->huge_page_share * 10) / 10) : NULL};
     facts[6] = (Fact){"DRAM working set", dram && known(dram->bytes) ? format("%.1f GB", dram->bytes / 1e9) : NULL};
 }
 
@@ -39,7 +42,9 @@ static int by_group(const void *a, const void *b) {
     return order ? order : (x->index > y->index) - (x->index < y->index);
 }
 
-static int rising(const void *a, const void *b) { return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b); }
+static int rising(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
 
 static int worst_first(const void *a, const void *b) {
     const Outlier *const x = a, *const y = b;
@@ -65,7 +70,8 @@ static void add_group(Comparison *comparison, const Member *members, size_t coun
         for (size_t i = 0; i < count; i++) {
             const Roof *const roof = roof_named(comparison->roofs[members[i].index], kind->name);
             if (roof && have > 2 && fabs(roof->value / median - 1) > tolerance(kind->name))
-                APPEND(comparison->outliers, (Outlier){&comparison->machines.at[members[i].index], roof, roof->value / median});
+                APPEND(comparison->outliers,
+                       (Outlier){&comparison->machines.at[members[i].index], roof, roof->value / median});
         }
     }
     comparison->fleet |= count > 2;
@@ -90,7 +96,8 @@ Comparison compare(Machines machines) {
         while (end < machines.count && same(members[end].group, members[first].group)) end++;
         add_group(&comparison, members + first, end - first);
     }
-    if (comparison.outliers.count) qsort(comparison.outliers.at, comparison.outliers.count, sizeof(Outlier), worst_first);
+    if (comparison.outliers.count)
+        qsort(comparison.outliers.at, comparison.outliers.count, sizeof(Outlier), worst_first);
     comparison.side_by_side = machines.count <= MOST_SIDE_BY_SIDE;
     comparison.fleet |= !comparison.side_by_side;
     return comparison;
@@ -99,15 +106,17 @@ Comparison compare(Machines machines) {
 bool falls_below(const Comparison *comparison, double share) {
     const Machine *const machines = comparison->machines.at;
     bool below = false;
-    if (!comparison->roofs[0].count) fail(EXIT_FAILURE, "%s: it has no roof to hold the other runs to", machines[0].source);
+    if (!comparison->roofs[0].count)
+        fail(EXIT_FAILURE, "%s: it has no roof to hold the other runs to", machines[0].source);
     for (size_t i = 1; i < comparison->machines.count; i++)
         FOR_EACH(const Roof, first, comparison->roofs[0]) {
             const double value = roof_value(comparison->roofs[i], first->name);
-            const bool missing = !known(value) && !matches(first->name, "L[2-9]"); /* a machine may lack a cache level */
+            const bool missing =
+                !known(value) && !matches(first->name, "L[2-9]"); /* a machine may lack a cache level */
             if (missing) warn("%s: it has no %s roof to compare", machines[i].label, first->name);
             if (value < share * first->value)
-                warn("%s: its %s roof is %.1f%% of that of %s (%s against %s %s)", machines[i].label, first->name, 100 * value / first->value,
-                     machines[0].label, figure(value), figure(first->value), first->unit);
+                warn("%s: its %s roof is %.1f%% of that of %s (%s against %s %s)", machines[i].label, first->name,
+                     100 * value / first->value, machines[0].label, figure(value), figure(first->value), first->unit);
             below |= missing || value < share * first->value;
         }
     return below;

@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
     Machines machines;
-    Roofs *roofs;    /* of each machine */
+    Roofs *roofs;     /* of each machine */
     Roofs every_roof; /* one of each name */
     bool side_by_side, fleet;
     LIST(Group) groups;

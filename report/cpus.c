@@ -108,13 +108,16 @@ static bool fits(const Microarchitecture *core, CpuId id) {
         return core->family == id.family && (!core->models || in_ranges(id.model, core->models)) &&
                matches(id.vendor, core->vendor) && (!core->names || matches(id.name, core->names));
     const bool has_part = id.implementer && id.part >= 0; /* exact, where one name covers several cores */
-    if (has_part && core->family && core->family == strtol(id.implementer, NULL, 0)) return in_ranges(id.part, core->models);
+    if (has_part && core->family && core->family == strtol(id.implementer, NULL, 0))
+        return in_ranges(id.part, core->models);
     return matches(id.name, core->names);
 }
 
 const Microarchitecture *find_microarchitecture(CpuId id) {
     if (!id.vendor && matches(id.name, "*Intel*|*AMD*|*Hygon*")) /* grep has dropped the vendor's line */
-        id.vendor = matches(id.name, "*Intel*") ? "GenuineIntel" : matches(id.name, "*AMD*") ? "AuthenticAMD" : "HygonGenuine";
+        id.vendor = matches(id.name, "*Intel*") ? "GenuineIntel"
+                    : matches(id.name, "*AMD*") ? "AuthenticAMD"
+                                                : "HygonGenuine";
     for (size_t i = 0; i < COUNT(CORES); i++)
         if (fits(&CORES[i], id)) return &CORES[i];
     return NULL;

@@ -86,7 +86,8 @@ static void fit_widths(const Table *table, size_t *widths, size_t columns, size_
         for (size_t i = 0; i < columns; i++) {
             total += widths[i] ? widths[i] + *gap : 0;
             if (widths[i]) last = i;
-            if (table->alignment[i] == 'l' && (table->alignment[widest] != 'l' || widths[i] > widths[widest])) widest = i;
+            if (table->alignment[i] == 'l' && (table->alignment[widest] != 'l' || widths[i] > widths[widest]))
+                widest = i;
         }
         if (total <= TICKET_COLUMNS + *gap) return;
         if (*gap == 2) *gap = 1;
@@ -121,7 +122,8 @@ void put_table(Document *document, const Table *table) {
     for (size_t i = table->cells.count; i--;) {
         const char *const cell = table->cells.at[i];
         size_t *const width = &widths[i % columns];
-        if (cell && (i >= columns || *width)) *width = (size_t)fmax((double)*width, fmin((double)mbstowcs(NULL, cell, 0), TICKET_COLUMNS));
+        if (cell && (i >= columns || *width))
+            *width = (size_t)fmax((double)*width, fmin((double)mbstowcs(NULL, cell, 0), TICKET_COLUMNS));
     }
     if (document->plain) put_plain_table(document, table, widths, columns);
     else put_markdown_table(document->out, table, widths, columns);

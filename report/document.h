@@ -18,7 +18,8 @@ typedef struct {
     Strings cells;         /* row by row, from the header; NULL is an empty cell */
 } Table;
 
-#define ADD_CELLS(table, ...) add_cells(table, (const char *const[]){__VA_ARGS__}, sizeof((const char *const[]){__VA_ARGS__}) / sizeof(char *))
+#define ADD_CELLS(table, ...) \
+    add_cells(table, (const char *const[]){__VA_ARGS__}, sizeof((const char *const[]){__VA_ARGS__}) / sizeof(char *))
 void add_cells(Table *table, const char *const *cells, size_t count);
 
 void put_heading(Document *document, int level, const char *text);

@@ -11,7 +11,10 @@
 static const struct {
     const char *name;
     Plotter *write;
-} PLOTS[] = {{"roofline", plot_roofline}, {"core-types", plot_core_types}, {"bandwidth", plot_bandwidth}, {"scaling", plot_scaling}};
+} PLOTS[] = {{"roofline", plot_roofline},
+             {"core-types", plot_core_types},
+             {"bandwidth", plot_bandwidth},
+             {"scaling", plot_scaling}};
 static const char *const IMAGE_KINDS[] = {"svg", "png", "pdf"};
 enum { NO_GNUPLOT = 127 };
 
@@ -41,7 +44,9 @@ static const char *draft(const char *name) {
     return drafts[i] = path;
 }
 
-static _Noreturn void cannot_write(const char *path, const char *name) { fail(EXIT_FAILURE, "cannot write %s/%s: %s", printable(path), name, strerror(errno)); }
+static _Noreturn void cannot_write(const char *path, const char *name) {
+    fail(EXIT_FAILURE, "cannot write %s/%s: %s", printable(path), name, strerror(errno));
+}
 
 static void open_workshop(const char *path) {
     char *const copy = format("%s/.draft-XXXXXX", path);
@@ -83,8 +88,10 @@ static void write_file(const char *path, const char *name, Writer *write, const 
 static pid_t start_gnuplot(const char *script) {
     const pid_t child = fork();
     if (child) return child;
+    setenv("LC_ALL", "C.UTF-8", 1); /* the scripts are UTF-8 */
     workshop = chdir(workshop) == 0 ? NULL : workshop;
-    if (!workshop && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0) execlp("gnuplot", "gnuplot", "--default-settings", script, (char *)NULL);
+    if (!workshop && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0)
+        execlp("gnuplot", "gnuplot", "--default-settings", script, (char *)NULL);
     _exit(errno == ENOENT ? NO_GNUPLOT : EXIT_FAILURE);
 }
 
@@ -92,7 +99,8 @@ static pid_t start_gnuplot(const char *script) {
 static bool is_whole(const char *name) {
     char tail[32] = {0};
     FILE *const file = fopen(draft(name), "rb");
-    const size_t length = file && fseek(file, -(long)sizeof tail, SEEK_END) == 0 ? fread(tail, 1, sizeof tail, file) : 0;
+    const size_t length =
+        file && fseek(file, -(long)sizeof tail, SEEK_END) == 0 ? fread(tail, 1, sizeof tail, file) : 0;
     if (file) fclose(file);
     return memmem(tail, length, "</svg>", 6) || memmem(tail, length, "IEND", 4) || memmem(tail, length, "%%EOF", 5);
 }
@@ -122,7 +130,8 @@ bool write_folder(const char *path, Report report) {
         Plot plot = {.out = open_draft(path, script), .name = PLOTS[i].name};
         const bool wanted = PLOTS[i].write(&plot, &report);
         close_draft(plot.out, path, script);
-        for (size_t kind = 0; kind < COUNT(IMAGE_KINDS); kind++) draft(format("%s.%s", PLOTS[i].name, IMAGE_KINDS[kind]));
+        for (size_t kind = 0; kind < COUNT(IMAGE_KINDS); kind++)
+            draft(format("%s.%s", PLOTS[i].name, IMAGE_KINDS[kind]));
         if (wanted) children[i] = start_gnuplot(script);
     }
     write_file(path, "roofline.json", write_json, &report);
@@ -134,7 +143,10 @@ bool write_folder(const char *path, Report report) {
     }
     write_file(path, "report.md", write_markdown, &report);
     clear_workshop();
-    if (missing) warn("no plots: gnuplot is missing. Install it (apt install gnuplot-nox), then run `gnuplot *.gp` in %s", printable(path));
-    if (failed) warn("gnuplot failed, so plots are missing; the report and the plots' scripts are in %s", printable(path));
+    if (missing)
+        warn("no plots: gnuplot is missing. Install it (apt install gnuplot-nox), then run `gnuplot *.gp` in %s",
+             printable(path));
+    if (failed)
+        warn("gnuplot failed, so plots are missing; the report and the plots' scripts are in %s", printable(path));
     return !failed;
 }

@@ -12,7 +12,8 @@ static void read_machine(Inputs *inputs, Lines lines, const char *source, const 
     Machine machine = new_machine(source);
     bool found = false;
     for (size_t i = 0; i < COUNT(READERS); i++) found |= READERS[i](lines, &machine);
-    if (node && !machine.run.origin) fail(EXIT_FAILURE, "%s: %s gave no run; it said: %s", source, node, lines.at[0].text);
+    if (node && !machine.run.origin)
+        fail(EXIT_FAILURE, "%s: %s gave no run; it said: %s", source, node, lines.at[0].text);
     if (node && !machine.on_node) machine.label = node, machine.on_node = true;
     if (inputs->runs.count == MAX_RUNS) fail(EXIT_FAILURE, "%s: more than %d runs", source, MAX_RUNS);
     if (machine.run.origin) APPEND(inputs->runs, machine);
@@ -39,7 +40,9 @@ static void read_runs_in_turn(Inputs *inputs, Lines lines, const char *source, c
 /* The length of a launcher's prefix: " 3: " from srun -l, "[1,3]<stdout>:" from mpirun, "node3: " from pdsh. */
 static size_t prefix_length(const char *line) {
     const size_t indent = strspn(line, " "), length = strcspn(line + indent, " \t:");
-    return length && length < 256 && line[indent + length] == ':' && !after(line + indent, "summary:") ? indent + length + 1 : 0;
+    return length && length < 256 && line[indent + length] == ':' && !after(line + indent, "summary:")
+               ? indent + length + 1
+               : 0;
 }
 
 static int by_node(const void *a, const void *b) {
@@ -76,7 +79,8 @@ static bool read_nodes(Inputs *inputs, Lines lines, const char *source) {
             lines.at[end].text = rest + (*rest == ' ');
             has_run |= find_version_line(rest) != NULL;
         }
-        if (has_run) read_runs_in_turn(inputs, (Lines){lines.at + first, end - first}, format("%s (%s)", source, node), node);
+        if (has_run)
+            read_runs_in_turn(inputs, (Lines){lines.at + first, end - first}, format("%s (%s)", source, node), node);
         else warn("%s: %s gave no run; it said: %s", source, node, lines.at[first].text);
     }
     return true;
@@ -89,7 +93,9 @@ void read_text(Inputs *inputs, char *text, const char *source) {
     const Lines lines = split_lines(text, source);
     if (lines.count && !read_nodes(inputs, lines, source)) read_runs_in_turn(inputs, lines, source, NULL);
     if (inputs->runs.count + inputs->loose.count == before)
-        fail(EXIT_FAILURE, "%s: not recognised as a run, lscpu, dmidecode, a points table, or output of perf, likwid, ERT or STREAM", source);
+        fail(EXIT_FAILURE,
+             "%s: not recognised as a run, lscpu, dmidecode, a points table, or output of perf, likwid, ERT or STREAM",
+             source);
     release(lines.at);
     release(text);
 }
@@ -122,7 +128,9 @@ void read_path(Inputs *inputs, const char *path) {
 static void join_loose(Machine *machine, const Machines *loose) {
     const char *cpu_source = NULL, *dmi_source = NULL;
     FOR_EACH(const Machine, part, *loose) {
-        const char *const clash = part->cpu.present && cpu_source ? cpu_source : part->dmi.slots.count ? dmi_source : NULL;
+        const char *const clash = part->cpu.present && cpu_source ? cpu_source
+                                  : part->dmi.slots.count         ? dmi_source
+                                                                  : NULL;
         if (clash) fail(EXIT_USAGE, "%s and %s describe two machines; give one of each kind", clash, part->source);
         if (part->cpu.present) machine->cpu = part->cpu, cpu_source = part->source;
         if (part->dmi.slots.count || (part->dmi.present && !machine->dmi.slots.count)) machine->dmi = part->dmi;
@@ -152,13 +160,14 @@ static void make_labels_distinct(Machines machines) {
     LIST(Machine *) sorted = {0};
     FOR_EACH(Machine, machine, machines) {
         if (!machine->label || !*machine->label) machine->label = label_from_path(machine->source);
-        APPEND(sorted, machine); /* NOLINT(bugprone-sizeof-expression) */
+        APPEND(sorted, machine);
     }
     if (!sorted.count) return;
     qsort(sorted.at, sorted.count, sizeof(Machine *), by_label);
     for (size_t first = 0, end = 0; first < sorted.count; first = end) {
         while (end < sorted.count && same(sorted.at[end]->label, sorted.at[first]->label)) end++;
-        for (size_t i = first; i < end && end - first > 1; i++) sorted.at[i]->label = format("%s (%zu)", sorted.at[i]->label, i - first + 1);
+        for (size_t i = first; i < end && end - first > 1; i++)
+            sorted.at[i]->label = format("%s (%zu)", sorted.at[i]->label, i - first + 1);
     }
 }
 
@@ -166,11 +175,15 @@ Machines join_inputs(Inputs *inputs) {
     Machines machines = inputs->runs;
     if (machines.count > 1) {
         FOR_EACH(const Machine, part, inputs->loose)
-            fail(EXIT_USAGE, "%s: cannot tell which of the %zu runs it belongs to; give it with one run, or append it to that run's file", part->source, machines.count);
+            fail(EXIT_USAGE,
+                 "%s: cannot tell which of the %zu runs it belongs to; give it with one run, or append it to that "
+                 "run's file",
+                 part->source, machines.count);
         make_labels_distinct(machines);
         return machines;
     }
-    if (!machines.count) APPEND(machines, new_machine(inputs->loose.count ? inputs->loose.at[0].source : "the options"));
+    if (!machines.count)
+        APPEND(machines, new_machine(inputs->loose.count ? inputs->loose.at[0].source : "the options"));
     join_loose(&machines.at[0], &inputs->loose);
     return machines;
 }

@@ -23,8 +23,8 @@ typedef struct {
 typedef struct {
     Spot centre;
     double degrees;
-    bool found;    /* false if there was no free place, and the label is to be left out */
-    bool far;      /* it needs a line from `tip` to what it names */
+    bool found; /* false if there was no free place, and the label is to be left out */
+    bool far;   /* it needs a line from `tip` to what it names */
     Spot tip;
 } Placement;
 

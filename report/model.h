@@ -5,7 +5,15 @@
 
 #include "base.h"
 
-enum { MAX_ROWS = 100000, MAX_POINTS = 10000, MAX_RUNS = 20000, MAX_SLOTS = 1024, MAX_TYPES = 8, MAX_LEVELS = 12, MAX_THREADS = 1 << 20 };
+enum {
+    MAX_ROWS = 100000,
+    MAX_POINTS = 10000,
+    MAX_RUNS = 20000,
+    MAX_SLOTS = 1024,
+    MAX_TYPES = 8,
+    MAX_LEVELS = 12,
+    MAX_THREADS = 1 << 20
+};
 
 /* ---- What was measured ---- */
 
@@ -49,9 +57,9 @@ typedef struct {
     int family, model; /* -1 if not given */
     int cpus, online_cpus, l1d_instances, l2_instances, efficiency_cores;
     double l1d_kib;
-    const char *flags;           /* with no spaces, since pasting wraps them in mid-word */
-    const char *implementer;     /* Arm's, from /proc/cpuinfo */
-    int part;                    /* -1 if not given, or if the cores differ */
+    const char *flags;       /* with no spaces, since pasting wraps them in mid-word */
+    const char *implementer; /* Arm's, from /proc/cpuinfo */
+    int part;                /* -1 if not given, or if the cores differ */
     CpuBlock blocks[MAX_TYPES];
     size_t block_count;
     LIST(double) core_max_ghz; /* from lscpu -e, fastest first */

@@ -37,7 +37,8 @@ Plotter plot_roofline, plot_core_types, plot_bandwidth, plot_scaling;
 /* The nth of a set of styles that differ in colour, dash and marker. */
 Style nth_style(size_t n);
 /* `key_rows` is the number of series with a title, which are listed under the plot. */
-void begin_plot(Plot *plot, const char *title, const char *x_label, const char *y_label, Spot low, Spot high, size_t key_rows);
+void begin_plot(Plot *plot, const char *title, const char *x_label, const char *y_label, Spot low, Spot high,
+                size_t key_rows);
 void add_series(Plot *plot, Spots spots, Style style, const char *title);
 void add_line(Plot *plot, Spot from, Spot to, Style style);
 void add_arrow(Plot *plot, Spot from, Spot to, const char *colour);

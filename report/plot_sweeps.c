@@ -16,16 +16,21 @@ bool plot_bandwidth(Plot *plot, const Report *report) {
     Spot low = {UNKNOWN, UNKNOWN}, high = low;
     for (size_t i = 0; i < COUNT(kernels); i++) {
         FOR_EACH(const Row, row, run->rows)
-            if (row_fits(row, (Query){.section = "size", .kernel = kernels[i], .cores = "all", .threads = threads})) APPEND(curves[i], (Spot){row->bytes, row->gb_per_s});
+            if (row_fits(row, (Query){.section = "size", .kernel = kernels[i], .cores = "all", .threads = threads}))
+                APPEND(curves[i], (Spot){row->bytes, row->gb_per_s});
         widen(&low, &high, curves[i]);
     }
     if (report->machines.count > 1 || !known(low.x)) return false;
-    begin_plot(plot, joined(cpu_name(report->machines.at), ", ", counted(threads, "thread")), "Working set of all threads (bytes)", "Bandwidth (GB/s)",
-               (Spot){low.x / 1.5, low.y / 1.8}, (Spot){high.x * 1.5, high.y * 1.5}, COUNT(kernels));
+    begin_plot(plot, joined(cpu_name(report->machines.at), ", ", counted(threads, "thread")),
+               "Working set of all threads (bytes)", "Bandwidth (GB/s)", (Spot){low.x / 1.5, low.y / 1.8},
+               (Spot){high.x * 1.5, high.y * 1.5}, COUNT(kernels));
     fputs("set xtics ()\n", plot->out);
-    for (int power = 10; power < 50; power += 2) fprintf(plot->out, "set xtics add ('%s' %.1f)\n", byte_size(ldexp(1, power)), ldexp(1, power));
+    for (int power = 10; power < 50; power += 2)
+        fprintf(plot->out, "set xtics add ('%s' %.1f)\n", byte_size(ldexp(1, power)), ldexp(1, power));
     for (size_t i = 0; i < COUNT(kernels); i++) add_series(plot, curves[i], nth_style(3 * i), kernels[i]);
-    const NamedList caches = threads == most_threads(run) ? run->all_cache_bytes : threads == 1 ? run->cache_bytes : (NamedList){0};
+    const NamedList caches = threads == most_threads(run) ? run->all_cache_bytes
+                             : threads == 1               ? run->cache_bytes
+                                                          : (NamedList){0};
     FOR_EACH(const Named, cache, caches) {
         const Spot from = {cache->value, plot->low.y}, to = {cache->value, plot->high.y};
         if (from.x < plot->low.x || from.x > plot->high.x) continue;
@@ -48,7 +53,9 @@ bool plot_scaling(Plot *plot, const Report *report) {
     Spot low = {first, 1}, high = {last, last / first};
     FOR_EACH(const Roof, roof, roofs) {
         const bool memory = same(roof->unit, "GB/s");
-        Query query = {roof->row->section, memory ? NULL : "fma", memory ? NULL : roof->row->type, NULL, roof->row->level, "all", counts.at[0]};
+        Query query = {
+            roof->row->section, memory ? NULL : "fma", memory ? NULL : roof->row->type, NULL, roof->row->level, "all",
+            counts.at[0]};
         const double base = best_rate(run, query);
         if (!known(base) || (!memory && !same(roof->name, peak))) continue;
         FOR_EACH(const int, count, counts) {
@@ -60,12 +67,14 @@ bool plot_scaling(Plot *plot, const Report *report) {
         titles[drawn++] = format("%s: from %s to %s %s", roof->name, figure(base), figure(roof->value), roof->unit);
     }
     if (!drawn) return false;
-    begin_plot(plot, joined(cpu_name(report->machines.at), ", ", "scaling of each roof"), "Threads", format("Speed-up over %s", counted(first, "thread")),
-               (Spot){first / 1.08, low.y / 1.1}, (Spot){last * 1.08, high.y * 1.1}, drawn + 1);
+    begin_plot(plot, joined(cpu_name(report->machines.at), ", ", "scaling of each roof"), "Threads",
+               format("Speed-up over %s", counted(first, "thread")), (Spot){first / 1.08, low.y / 1.1},
+               (Spot){last * 1.08, high.y * 1.1}, drawn + 1);
     fprintf(plot->out, "set xtics (%g)\n", last);
     for (int count = counts.at[0]; count * 1.15 < last; count *= 2) fprintf(plot->out, "set xtics add (%d)\n", count);
     if (high.y < 5) fputs("set ytics add (1.25, 1.5, 1.75, 3, 4)\n", plot->out);
-    add_series(plot, (Spots){(Spot[]){{first, 1}, {last, last / first}}, 2}, (Style){"#A0A0A0", 1, 1, 0}, "in proportion to the threads");
+    add_series(plot, (Spots){(Spot[]){{first, 1}, {last, last / first}}, 2}, (Style){"#A0A0A0", 1, 1, 0},
+               "in proportion to the threads");
     for (size_t i = 0; i < drawn; i++) add_series(plot, curves[i], nth_style(i ? i - 1 : 5), titles[i]);
     return end_plot(plot);
 }

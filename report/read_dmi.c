@@ -2,22 +2,54 @@
 #include "readers.h"
 
 /* The keys of a memory device are in dmidecode's order, which is how records are told apart without their headers. */
-enum { TOTAL_WIDTH, DATA_WIDTH, SIZE, FORM, LOCATOR, BANK, TYPE, DETAIL, SPEED, CONFIGURED, TECHNOLOGY,
-       MANUFACTURER, PRODUCT, VERSION, SIGNATURE, STATUS, OTHER };
+enum {
+    TOTAL_WIDTH,
+    DATA_WIDTH,
+    SIZE,
+    FORM,
+    LOCATOR,
+    BANK,
+    TYPE,
+    DETAIL,
+    SPEED,
+    CONFIGURED,
+    TECHNOLOGY,
+    MANUFACTURER,
+    PRODUCT,
+    VERSION,
+    SIGNATURE,
+    STATUS,
+    OTHER
+};
 enum { NO_HEADER = -1, SYSTEM = 1, BOARD = 2, PROCESSOR = 4, DEVICE = 17, ANOTHER = 255 }; /* SMBIOS record types */
 
 static const Label LABELS[] = {
-    {TOTAL_WIDTH, "Total Width"}, {DATA_WIDTH, "Data Width"}, {SIZE, "Size"}, {FORM, "Form Factor"}, {LOCATOR, "Locator"},
-    {BANK, "Bank Locator"}, {TYPE, "Type"}, {DETAIL, "Type Detail"}, {SPEED, "Speed"},
-    {CONFIGURED, "Configured Memory Speed|Configured Clock Speed"}, {TECHNOLOGY, "Memory Technology"},
-    {MANUFACTURER, "Manufacturer|Vendor"}, {PRODUCT, "Product Name"}, {VERSION, "Version"}, {SIGNATURE, "Signature"}, {STATUS, "Status"},
-    {OTHER, "Set|Serial Number|Voltage|Volatile Size|Non-Volatile Size|Cache Size|Logical Size|Error Correction Type|Max Speed|"
+    {TOTAL_WIDTH, "Total Width"},
+    {DATA_WIDTH, "Data Width"},
+    {SIZE, "Size"},
+    {FORM, "Form Factor"},
+    {LOCATOR, "Locator"},
+    {BANK, "Bank Locator"},
+    {TYPE, "Type"},
+    {DETAIL, "Type Detail"},
+    {SPEED, "Speed"},
+    {CONFIGURED, "Configured Memory Speed|Configured Clock Speed"},
+    {TECHNOLOGY, "Memory Technology"},
+    {MANUFACTURER, "Manufacturer|Vendor"},
+    {PRODUCT, "Product Name"},
+    {VERSION, "Version"},
+    {SIGNATURE, "Signature"},
+    {STATUS, "Status"},
+    {OTHER, "Set|Serial Number|Voltage|Volatile Size|Non-Volatile Size|Cache Size|Logical Size|Error Correction "
+            "Type|Max Speed|"
             "Current Speed|Memory Operating Mode Capability|Firmware Version|Installed Size|Maximum Size|Range Size"},
 };
-static const char *const UDEV_NAMES[] = {"TOTAL_WIDTH", "DATA_WIDTH", "SIZE", "FORM_FACTOR", "LOCATOR", "BANK_LOCATOR", "TYPE",
-                                         "TYPE_DETAIL", "SPEED_MTS", "CONFIGURED_SPEED_MTS", "MEMORY_TECHNOLOGY"};
-static const char GUEST_MAKERS[] = "QEMU*|*VMware*|*VirtualBox*|innotek*|Xen|Bochs*|*KVM*|Parallels*|*Virtual Machine*|OpenStack*|"
-                                   "Google Compute Engine*|BHYVE*|Red Hat*|Cloud Hypervisor*|*Alibaba Cloud ECS*|DigitalOcean*";
+static const char *const UDEV_NAMES[] = {
+    "TOTAL_WIDTH", "DATA_WIDTH",  "SIZE",      "FORM_FACTOR",          "LOCATOR",          "BANK_LOCATOR",
+    "TYPE",        "TYPE_DETAIL", "SPEED_MTS", "CONFIGURED_SPEED_MTS", "MEMORY_TECHNOLOGY"};
+static const char GUEST_MAKERS[] =
+    "QEMU*|*VMware*|*VirtualBox*|innotek*|Xen|Bochs*|*KVM*|Parallels*|*Virtual Machine*|OpenStack*|"
+    "Google Compute Engine*|BHYVE*|Red Hat*|Cloud Hypervisor*|*Alibaba Cloud ECS*|DigitalOcean*";
 
 typedef struct {
     Dmi *dmi;
@@ -26,8 +58,10 @@ typedef struct {
 } Reading;
 
 static Slot *add_slot(const Reading *reading) {
-    if (reading->dmi->slots.count == MAX_SLOTS) fail(EXIT_FAILURE, "%s: more than %d memory devices", reading->source, MAX_SLOTS);
-    return APPEND(reading->dmi->slots, (Slot){NULL, NULL, NULL, NULL, NULL, NULL, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN});
+    if (reading->dmi->slots.count == MAX_SLOTS)
+        fail(EXIT_FAILURE, "%s: more than %d memory devices", reading->source, MAX_SLOTS);
+    return APPEND(reading->dmi->slots,
+                  (Slot){NULL, NULL, NULL, NULL, NULL, NULL, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN});
 }
 
 static double positive(const char *value) { return leading_number(value) > 0 ? leading_number(value) : UNKNOWN; }
@@ -42,7 +76,8 @@ static double size_bytes(const char *value) {
 }
 
 static void fill(Slot *slot, int key, const char *value) {
-    const char *const text = matches(value, "Not Specified|Unknown|N/A|None|<*>|NO DIMM") ? NULL : text_or(format("%s", value), NULL);
+    const char *const text =
+        matches(value, "Not Specified|Unknown|N/A|None|<*>|NO DIMM") ? NULL : text_or(format("%s", value), NULL);
     switch (key) {
     case TOTAL_WIDTH: slot->total_bits = positive(value); break;
     case DATA_WIDTH: slot->data_bits = positive(value); break;
@@ -69,9 +104,11 @@ static void take_field(void *state, int key, const char *value) {
     }
     if ((key == MANUFACTURER || key == PRODUCT) && matches(value, GUEST_MAKERS)) dmi->guest = true;
     if (key == PRODUCT && (headless || reading->record == SYSTEM || reading->record == BOARD))
-        dmi->product = joined(dmi->product && strlen(dmi->product) < 200 ? dmi->product : NULL, " / ", format("%s", value));
+        dmi->product =
+            joined(dmi->product && strlen(dmi->product) < 200 ? dmi->product : NULL, " / ", format("%s", value));
     if (reading->record != PROCESSOR) return;
-    if (key == VERSION && !dmi->cpu_name && !matches(value, "Not Specified|Unknown")) dmi->cpu_name = format("%s", value);
+    if (key == VERSION && !dmi->cpu_name && !matches(value, "Not Specified|Unknown"))
+        dmi->cpu_name = format("%s", value);
     if (key == STATUS && after(value, "Populated")) dmi->sockets++;
     if (key == SIGNATURE && strstr(value, "Family ") && strstr(value, "Model ") && dmi->cpu_family <= 0) {
         dmi->cpu_family = leading_count(strstr(value, "Family ") + strlen("Family "), -1);
@@ -120,14 +157,17 @@ bool read_dmi(Lines lines, Machine *machine) {
         const char *const text = line->text, *const property = strstr(text, "MEMORY_DEVICE_");
         if (after(text, "run-") || after(text, "tuned:")) continue;
         if (property) read_udev_line(&reading, &udev, property + strlen("MEMORY_DEVICE_"));
-        else if (strchr(text, ':') || strstr(text, "DMI type") || strstr(text, "Memory ")) read_dmidecode_line(&reading, text);
+        else if (strchr(text, ':') || strstr(text, "DMI type") || strstr(text, "Memory "))
+            read_dmidecode_line(&reading, text);
         dmi->guest |= strstr(text, "System is a virtual machine") != NULL;
         dmi->denied |= (strstr(text, "/dev/mem") || strstr(text, "smbios_entry_point")) &&
                        (strstr(text, "Permission denied") || strstr(text, "not permitted"));
     }
     size_t kept = 0;
     FOR_EACH(const Slot, slot, dmi->slots) /* without headers, a stray `Type:` or `Size:` line is no device */
-        if (slot->locator || known(slot->configured_mts) || (known(slot->bytes) && (dmi->whole_records || known(slot->rated_mts)))) dmi->slots.at[kept++] = *slot;
+        if (slot->locator || known(slot->configured_mts) ||
+            (known(slot->bytes) && (dmi->whole_records || known(slot->rated_mts))))
+            dmi->slots.at[kept++] = *slot;
     dmi->slots.count = kept;
     if (!kept && udev.slots.count) dmi->slots = udev.slots, dmi->whole_records = true;
     dmi->present = dmi->slots.count || dmi->denied;

@@ -2,14 +2,18 @@
 #include "readers.h"
 
 static bool holds_json(const char *text) {
-    return strchr(text, '{') && (strstr(text, "\"lscpu\"") || strstr(text, "\"empirical\"") || strstr(text, "\"counter-value\""));
+    return strchr(text, '{') &&
+           (strstr(text, "\"lscpu\"") || strstr(text, "\"empirical\"") || strstr(text, "\"counter-value\""));
 }
 
 #ifndef HAVE_JANSSON
 char *read_json(char *text, const char *source, Machines *runs) {
     (void)runs;
     if (holds_json(text))
-        fail(EXIT_FAILURE, "%s: this build cannot read JSON; install Jansson (libjansson-dev) and build again, or give the plain text", source);
+        fail(
+            EXIT_FAILURE,
+            "%s: this build cannot read JSON; install Jansson (libjansson-dev) and build again, or give the plain text",
+            source);
     return text;
 }
 #else
@@ -41,8 +45,10 @@ static void put_lscpu(Buffer *out, const json_t *entries) { /* NOLINT(misc-no-re
 static void put_perf(Buffer *out, const json_t *count) {
     static const char *const prefixes[] = {"interval", "cpu", "core", "die", "socket", "node", "thread", "cgroup"};
     for (size_t i = 0; i < COUNT(prefixes); i++)
-        if (json_object_get(count, prefixes[i])) put_text(out, format("%s%s;", i ? "CPU" : "", text_at(count, prefixes[i])));
-    put_text(out, format("%s;%s;%s;1;%s", text_at(count, "counter-value"), text_at(count, "unit"), text_at(count, "event"), text_at(count, "pcnt-running")));
+        if (json_object_get(count, prefixes[i]))
+            put_text(out, format("%s%s;", i ? "CPU" : "", text_at(count, prefixes[i])));
+    put_text(out, format("%s;%s;%s;1;%s", text_at(count, "counter-value"), text_at(count, "unit"),
+                         text_at(count, "event"), text_at(count, "pcnt-running")));
 }
 
 /* ERT's [label, number] pairs under, say, empirical.gflops.data. */
@@ -51,7 +57,8 @@ static Named pair_at(const json_t *pairs, size_t i, const char *source) {
     const char *const label = json_string_value(json_array_get(pair, 0));
     const double amount = json_is_string(value) ? number(json_string_value(value)) : json_number_value(value);
     if (i == MAX_LEVELS) fail(EXIT_FAILURE, "%s: more than %d roofs of a kind", source, MAX_LEVELS);
-    if (!label || !(amount > 1e-12 && amount < 1e18)) fail(EXIT_FAILURE, "%s: a roof must be a label and a positive number", source);
+    if (!label || !(amount > 1e-12 && amount < 1e18))
+        fail(EXIT_FAILURE, "%s: a roof must be a label and a positive number", source);
     return (Named){printable(label), amount};
 }
 
@@ -74,10 +81,13 @@ static int ert_threads(const json_t *empirical, const char *unit) {
 static void read_ert(const json_t *root, const char *source, Machines *runs) {
     Machine machine = new_machine(source);
     const json_t *const empirical = json_object_get(root, "empirical");
-    const json_t *const peaks = pairs_of(root, "empirical", "gflops"), *const levels = pairs_of(root, "empirical", "gbytes");
+    const json_t *const peaks = pairs_of(root, "empirical", "gflops"), *const levels =
+                                                                           pairs_of(root, "empirical", "gbytes");
     for (size_t i = 0; i < json_array_size(peaks); i++) {
         const Named peak = pair_at(peaks, i, source);
-        const char *const type = matches(peak.name, "*FP32*|SP *") ? "fp32" : matches(peak.name, "*FP16*") ? "fp16" : "fp64";
+        const char *const type = matches(peak.name, "*FP32*|SP *") ? "fp32"
+                                 : matches(peak.name, "*FP16*")    ? "fp16"
+                                                                   : "fp64";
         Row *const row = APPEND(machine.run.rows, new_row("peak", "fma", type, NULL));
         row->gflops = peak.value;
         row->threads = ert_threads(empirical, "gflops");
@@ -89,9 +99,12 @@ static void read_ert(const json_t *root, const char *source, Machines *runs) {
         row->threads = ert_threads(empirical, "gbytes");
     }
     if (!machine.run.rows.count) fail(EXIT_FAILURE, "%s: the JSON holds no measured roof", source);
-    const json_t *const spec_peaks = pairs_of(root, "spec", "gflops"), *const spec_levels = pairs_of(root, "spec", "gbytes");
-    for (size_t i = 0; i < json_array_size(spec_peaks); i++) APPEND(machine.spec_gflops, pair_at(spec_peaks, i, source));
-    for (size_t i = 0; i < json_array_size(spec_levels); i++) APPEND(machine.spec_gb_per_s, pair_at(spec_levels, i, source));
+    const json_t *const spec_peaks = pairs_of(root, "spec", "gflops"), *const spec_levels =
+                                                                           pairs_of(root, "spec", "gbytes");
+    for (size_t i = 0; i < json_array_size(spec_peaks); i++)
+        APPEND(machine.spec_gflops, pair_at(spec_peaks, i, source));
+    for (size_t i = 0; i < json_array_size(spec_levels); i++)
+        APPEND(machine.spec_gb_per_s, pair_at(spec_levels, i, source));
     const bool ours = json_object_get(root, "rows") != NULL;
     machine.run.origin = ours ? "a roofline.json" : "ERT";
     if (!ours) APPEND(machine.run.notes, "ERT names its levels from plateaus, so a label may be wrong");
@@ -107,7 +120,9 @@ char *read_json(char *text, const char *source, Machines *runs) {
         if (in[strspn(in, " \t")] == '{') {
             json_error_t error;
             json_t *const root = json_loadb(in, (size_t)(end - in), JSON_DISABLE_EOF_CHECK, &error);
-            if (!root) fail(EXIT_FAILURE, "%s:%zu: bad or cut-short JSON: %s%s", source, line + (size_t)(error.line > 0 ? error.line - 1 : 0), error.text,
+            if (!root)
+                fail(EXIT_FAILURE, "%s:%zu: bad or cut-short JSON: %s%s", source,
+                     line + (size_t)(error.line > 0 ? error.line - 1 : 0), error.text,
                      strstr(text, "counter-value") ? " (decimal commas break perf's JSON: run it under LC_ALL=C)" : "");
             const json_t *const several = json_object_get(root, "runs");
             put_lscpu(&out, json_object_get(root, "lscpu"));

@@ -66,11 +66,13 @@ bool read_likwid(Lines lines, Machine *machine) {
         const char *const title = text_or(after(text, "TABLE,"), text), *const region = after(title, "Region ");
         const char *const group = region ? strstr(region, title == text ? ", Group " : ",Group ") : NULL;
         if (group) enter_region(&likwid, format("%.*s", (int)(group - region), region));
-        else if (after(title, "Group ") && matches(title, "Group [0-9]*: *|Group [0-9]* *,*")) enter_region(&likwid, "whole program");
+        else if (after(title, "Group ") && matches(title, "Group [0-9]*: *|Group [0-9]* *,*"))
+            enter_region(&likwid, "whole program");
         else if (strstr(text, "MFLOP/s") || strstr(text, "Memory ") || strstr(text, "RDTSC")) {
             char *const copy = format("%s", text + (*text == '|')), *cells[MAX_CELLS];
             const size_t count = split_at(copy, *text == '|' ? '|' : ',', cells, MAX_CELLS);
-            if (!likwid.regions.count && *text == '|' && same(cells[0], "Runtime (RDTSC) [s]")) enter_region(&likwid, "whole program");
+            if (!likwid.regions.count && *text == '|' && same(cells[0], "Runtime (RDTSC) [s]"))
+                enter_region(&likwid, "whole program");
             if (likwid.regions.count && count > 1) read_metric(&likwid.regions.at[likwid.current], cells, count);
             release(copy);
         }
@@ -80,6 +82,7 @@ bool read_likwid(Lines lines, Machine *machine) {
     FOR_EACH(const Region, region, likwid.regions) found |= region->gave_rate || known(region->seconds);
     if (!found) return false;
     FOR_EACH(const Region, region, likwid.regions) add_region(region, machine);
-    if (machine->points.count == before) fail(EXIT_FAILURE, "%s: likwid-perfctr gave no FLOP rate; use the group MEM_DP or FLOPS_DP", machine->source);
+    if (machine->points.count == before)
+        fail(EXIT_FAILURE, "%s: likwid-perfctr gave no FLOP rate; use the group MEM_DP or FLOPS_DP", machine->source);
     return true;
 }

@@ -3,17 +3,44 @@
 
 #include <ctype.h>
 
-enum { OTHER, ARCHITECTURE, CPUS, ONLINE, VENDOR, NAME, FAMILY, MODEL, THREADS, CORES, SOCKETS, CLUSTERS, OUTER_GROUP,
-       MAX_MHZ, STATIC_MHZ, FLAGS, HYPERVISOR, L1D, L2, MACHINE_TYPE, IMPLEMENTER, PART, ALL_CORES, E_CORES };
+enum {
+    OTHER,
+    ARCHITECTURE,
+    CPUS,
+    ONLINE,
+    VENDOR,
+    NAME,
+    FAMILY,
+    MODEL,
+    THREADS,
+    CORES,
+    SOCKETS,
+    CLUSTERS,
+    OUTER_GROUP,
+    MAX_MHZ,
+    STATIC_MHZ,
+    FLAGS,
+    HYPERVISOR,
+    L1D,
+    L2,
+    MACHINE_TYPE,
+    IMPLEMENTER,
+    PART,
+    ALL_CORES,
+    E_CORES
+};
 
 static const Label LABELS[] = {
     {ARCHITECTURE, "Architecture|Architektur|Arquitectura|アーキテクチャ|架构"},
     {CPUS, "CPU(s)|Processeur(s)|CPU|hw.logicalcpu"},
-    {ONLINE, "On-line CPU(s) list|Liste der Online-CPU(s)|Lista de la(s) CPU(s) en línea|Liste de processeur(s) en ligne|"
-             "オンラインになっている CPU のリスト|在线 CPU 列表"},
-    {VENDOR, "Vendor ID|Anbieterkennung|ID de fabricante|Identifiant constructeur|ベンダー ID|厂商 ID|machdep.cpu.vendor"},
+    {ONLINE,
+     "On-line CPU(s) list|Liste der Online-CPU(s)|Lista de la(s) CPU(s) en línea|Liste de processeur(s) en ligne|"
+     "オンラインになっている CPU のリスト|在线 CPU 列表"},
+    {VENDOR,
+     "Vendor ID|Anbieterkennung|ID de fabricante|Identifiant constructeur|ベンダー ID|厂商 ID|machdep.cpu.vendor"},
     {NAME, "Model name|Modellname|Nombre del modelo|Nom de modèle|モデル名|型号名称|machdep.cpu.brand_string"},
-    {FAMILY, "CPU family|Prozessorfamilie|Familia de CPU|Famille de processeur|CPU ファミリー|CPU 系列|machdep.cpu.family"},
+    {FAMILY,
+     "CPU family|Prozessorfamilie|Familia de CPU|Famille de processeur|CPU ファミリー|CPU 系列|machdep.cpu.family"},
     {MODEL, "Model|Modell|Modelo|Modèle|モデル|型号|machdep.cpu.model"},
     {OTHER, "Stepping|Revisión|Révision|ステッピング|步进"},
     {THREADS, "Thread(s) per core|Thread(s) pro Kern|Hilo(s) de procesamiento por núcleo|Thread(s) par cœur|"
@@ -23,7 +50,8 @@ static const Label LABELS[] = {
     {SOCKETS, "Socket(s)|CPU socket(s)|Socket(s) per book|Sockel|«Socket(s)»|ソケット数|座"},
     {CLUSTERS, "Cluster(s)"},
     {OUTER_GROUP, "Book(s) per drawer|Book(s)|Drawer(s)"},
-    {MAX_MHZ, "CPU max MHz|Maximale Taktfrequenz der CPU|CPU MHz máx.|Vitesse maximale du processeur en MHz|CPU 最大 MHz"},
+    {MAX_MHZ,
+     "CPU max MHz|Maximale Taktfrequenz der CPU|CPU MHz máx.|Vitesse maximale du processeur en MHz|CPU 最大 MHz"},
     {STATIC_MHZ, "CPU static MHz"},
     {FLAGS, "Flags|Markierungen|Indicadores|Drapeaux|フラグ|标记"},
     {HYPERVISOR, "Hypervisor vendor|Hypervisor-Anbieter|Fabricante del hipervisor|Constructeur d'hyperviseur|"
@@ -36,8 +64,9 @@ static const Label LABELS[] = {
     {ALL_CORES, "hw.physicalcpu"},
     {E_CORES, "hw.perflevel1.physicalcpu"},
     /* These end in a label above, or end the value before them in a collapsed line. */
-    {OTHER, "BIOS Vendor ID|BIOS Model name|BIOS CPU family|CPU op-mode(s)|Byte Order|BogoMIPS|CPU MHz|Off-line CPU(s) list|"
-            "NUMA node(s)|L1i cache|L3 cache|Virtualization|Frequency boost|Minimale Taktfrequenz der CPU"},
+    {OTHER,
+     "BIOS Vendor ID|BIOS Model name|BIOS CPU family|CPU op-mode(s)|Byte Order|BogoMIPS|CPU MHz|Off-line CPU(s) list|"
+     "NUMA node(s)|L1i cache|L3 cache|Virtualization|Frequency boost|Minimale Taktfrequenz der CPU"},
 };
 
 typedef struct {
@@ -83,7 +112,8 @@ static void take_block_field(Lscpu *lscpu, int key, const char *value) {
     CpuBlock *const block = block_for(lscpu, key);
     const int count = leading_count(value, 0);
     const char *const at = strchr(value, '@');
-    if (key == NAME && at && strstr(at, "GHz")) block->base_ghz = plausible_ghz(leading_number(at + 1 + strspn(at + 1, " ")));
+    if (key == NAME && at && strstr(at, "GHz"))
+        block->base_ghz = plausible_ghz(leading_number(at + 1 + strspn(at + 1, " ")));
     if (key == NAME && *value && !same(value, "-")) block->name = format("%s", value);
     if (key == MACHINE_TYPE) block->name = format("IBM Z %d", count);
     if (key == THREADS) block->threads_per_core = count;
@@ -105,7 +135,8 @@ static void take_field(void *state, int key, const char *value) {
     switch (key) {
     case OTHER: break;
     case ARCHITECTURE:
-        if (again && cpu->block_count) fail(EXIT_FAILURE, "%s: holds lscpu's output twice; give one machine a file", lscpu->source);
+        if (again && cpu->block_count)
+            fail(EXIT_FAILURE, "%s: holds lscpu's output twice; give one machine a file", lscpu->source);
         break;
     case CPUS: cpu->cpus = again || count < 0 ? cpu->cpus : count; break;
     case ONLINE: cpu->online_cpus = count_listed(value); break;
@@ -149,7 +180,8 @@ static void read_cpu_list(Lines lines, Cpu *cpu) {
         snprintf(copy, sizeof copy, "%s", line->text);
         const size_t count = split_words(copy, cells, COUNT(cells));
         if (!count) continue;
-        if (header || count > COUNT(cells) || !isdigit((unsigned char)*cells[0])) columns = header && count <= COUNT(cells) ? count : 0;
+        if (header || count > COUNT(cells) || !isdigit((unsigned char)*cells[0]))
+            columns = header && count <= COUNT(cells) ? count : 0;
         for (size_t i = 0; header && i < columns; i++) {
             if (same(cells[i], "CORE")) core_column = i;
             if (same(cells[i], "MAXMHZ")) clock_column = i;
@@ -169,7 +201,8 @@ bool read_lscpu(Lines lines, Machine *machine) {
     bool in_flags = false;
     FOR_EACH(const Line, line, lines) {
         if (after(line->text, "run-") || after(line->text, "tuned:")) continue;
-        if (strchr(line->text, ':')) in_flags = scan_fields(line->text, LABELS, COUNT(LABELS), take_field, &lscpu) == FLAGS;
+        if (strchr(line->text, ':'))
+            in_flags = scan_fields(line->text, LABELS, COUNT(LABELS), take_field, &lscpu) == FLAGS;
         else if (in_flags) add_flags(&lscpu, line->text);
     }
     Cpu *const cpu = &machine->cpu;

@@ -42,17 +42,21 @@ static double count_value(const char *text) {
     return number(plain);
 }
 
-static bool is_timestamp(const char *word) { return matches(word, "*[0-9][.,][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9]"); }
+static bool is_timestamp(const char *word) {
+    return matches(word, "*[0-9][.,][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9]");
+}
 
 /* [timestamp] [CPU] value,unit,event[,cgroup][,variance],run time,percent */
 static bool parse_csv(char *text, char separator, Count *count, const char *where) {
-    for (char *c = strchr(text, '/'); separator == ',' && c && c[1] && c[1] != '/' && strchr(c + 1, '/'); c++)
-        if (c[1] == ',') c[1] = '+'; /* the terms of cpu/event=0xc7,umask=0x1/ are not quoted */
+    char *const terms = strchr(text, '/'), *const terms_end = terms ? strchr(terms + 1, '/') : NULL;
+    for (char *c = terms; terms_end && c < terms_end; c++)
+        if (*c == ',') *c = '+'; /* the terms of cpu/event=0xc7,umask=0x1/ are not quoted */
     char *fields[MAX_FIELDS];
     const size_t total = split_at(text, separator, fields, MAX_FIELDS);
     size_t at = 2;
     while (at < total && !(count->event = find_event(fields[at], &count->is_raw))) at++;
-    if (at >= total || isdigit((unsigned char)*fields[at - 1]) || !strchr("0123456789<-", *fields[at - 2])) return false;
+    if (at >= total || isdigit((unsigned char)*fields[at - 1]) || !strchr("0123456789<-", *fields[at - 2]))
+        return false;
     if (separator == ',' && at > 2 && strspn(fields[0], "0123456789") == strlen(fields[0]) && *fields[0])
         fail(EXIT_FAILURE, "%s: decimal commas have run into perf's separators; run perf under LC_ALL=C", where);
     count->name = fields[at], count->unit = fields[at - 1], count->value = fields[at - 2];
@@ -76,7 +80,8 @@ static bool parse_text(char *text, Count *count) {
     count->name = words[at];
     count->unit = at > 1 && isalpha((unsigned char)*words[at - 1]) && !strchr(words[at - 1], '>') ? words[--at] : "";
     if (at > 1 && is_timestamp(words[0])) count->timestamp = leading_number(words[first++]);
-    if (first + 1 < at && isalpha((unsigned char)*words[first])) first += matches(words[first], "[SN][0-9]*") && first + 2 < at ? 2 : 1;
+    if (first + 1 < at && isalpha((unsigned char)*words[first]))
+        first += matches(words[first], "[SN][0-9]*") && first + 2 < at ? 2 : 1;
     count->split = first > 0;
     for (count->value = NULL; first < at; first++) count->value = joined(count->value, " ", words[first]);
     return count->value && strchr("0123456789<-", *count->value);
@@ -87,14 +92,20 @@ static void add_count(Perf *perf, const Count *count, const char *where) {
     perf->is_perf = true;
     perf->last_timestamp = fmax(perf->last_timestamp, count->timestamp);
     if (*count->value == '<') {
-        if (!count->split || strstr(count->value, "supported")) tally->missing = format("%s is %s", count->name, count->value);
+        if (!count->split || strstr(count->value, "supported"))
+            tally->missing = format("%s is %s", count->name, count->value);
         return;
     }
     const double value = count_value(count->value);
     if (!(value >= 0 && value < 1e30)) fail(EXIT_FAILURE, "%s: '%.40s' is not a count", where, count->value);
-    if (tally->counted && !count->split && (same(tally->first_name, count->name) || (count->event->raw && !strchr(count->name, ':')))) return; /* one event, asked for twice */
+    if (tally->counted && !count->split &&
+        (same(tally->first_name, count->name) || (count->event->raw && !strchr(count->name, ':'))))
+        return;                           /* one event, asked for twice */
     const char *const unit = count->unit; /* some events come scaled already */
-    const double weight = same(unit, "MiB") ? 1 << 20 : same(unit, "MB") ? 1e6 : matches(unit, "Bytes") ? 1 : count->event->weight;
+    const double weight = same(unit, "MiB")        ? 1 << 20
+                          : same(unit, "MB")       ? 1e6
+                          : matches(unit, "Bytes") ? 1
+                                                   : count->event->weight;
     if (!tally->counted) tally->first_name = format("%s", count->name);
     tally->sum += value * weight;
     tally->running = known_or(count->running, 1);
@@ -144,13 +155,15 @@ static void add_bytes(const Perf *perf, Point *point, double flops) {
     const Total dram = total_of_both(perf, DRAM_BYTES), misses = total_of_both(perf, MISSED_BYTES);
     if (dram.sum > 0 && !dram.missing) {
         point->flop_per_byte = flops / dram.sum;
-        if (dram.covered != (READS | WRITES)) point->caveat = "The bytes are an estimate: only reads or only writes were counted.";
+        if (dram.covered != (READS | WRITES))
+            point->caveat = "The bytes are an estimate: only reads or only writes were counted.";
     } else if (misses.sum > 0 && !misses.missing) {
         point->flop_per_byte = flops / misses.sum;
         point->caveat = "The bytes are an estimate, from cache misses: prefetches and write-backs may be missing.";
     } else {
-        point->caveat = "No bytes were counted: add -a and the events uncore_imc/cas_count_read/ and uncore_imc/cas_count_write/ "
-                        "(Intel), umc_cas_cmd.rd and .wr (AMD), or, for an estimate, cache-misses.";
+        point->caveat =
+            "No bytes were counted: add -a and the events uncore_imc/cas_count_read/ and uncore_imc/cas_count_write/ "
+            "(Intel), umc_cas_cmd.rd and .wr (AMD), or, for an estimate, cache-misses.";
     }
 }
 
@@ -158,13 +171,23 @@ static void finish_command(Perf *perf) {
     const char *const source = perf->machine->source;
     if (!perf->is_perf) return;
     const Total flops = total_of_both(perf, FLOP), time = total_of(perf->tallies[0], NANOSECONDS);
-    if (flops.missing) fail(EXIT_FAILURE, "%s: %s, so the FLOP count is unknown; without counters, write a table of name,flops,bytes,seconds", source, flops.missing);
-    if (!flops.covered) fail(EXIT_FAILURE, "%s: perf counted no FLOP event; add fp_arith_inst_retired.* (Intel), fp_ret_sse_avx_ops.all (AMD) or fp_fixed_ops_spec and fp_scale_ops_spec (Arm)", source);
+    if (flops.missing)
+        fail(EXIT_FAILURE,
+             "%s: %s, so the FLOP count is unknown; without counters, write a table of name,flops,bytes,seconds",
+             source, flops.missing);
+    if (!flops.covered)
+        fail(EXIT_FAILURE,
+             "%s: perf counted no FLOP event; add fp_arith_inst_retired.* (Intel), fp_ret_sse_avx_ops.all (AMD) or "
+             "fp_fixed_ops_spec and fp_scale_ops_spec (Arm)",
+             source);
     if (!(flops.sum + flops.scalable > 0)) fail(EXIT_FAILURE, "%s: perf counted zero FLOP", source);
     const double seconds = known_or(perf->seconds, known_or(perf->last_timestamp, time.sum / 1e9));
-    if (!(seconds > 1e-9)) fail(EXIT_FAILURE, "%s: perf's output has no elapsed time; keep its last lines, or add -e duration_time", source);
+    if (!(seconds > 1e-9))
+        fail(EXIT_FAILURE, "%s: perf's output has no elapsed time; keep its last lines, or add -e duration_time",
+             source);
     const char *const file = strrchr(source, '/') ? strrchr(source, '/') + 1 : source;
-    Point *const point = add_point(perf->machine, text_or(perf->command, text_or(fact(&perf->machine->run, "profile"), file)));
+    Point *const point =
+        add_point(perf->machine, text_or(perf->command, text_or(fact(&perf->machine->run, "profile"), file)));
     point->gflops = flops.sum / seconds / 1e9;
     point->gflops_per_128_bits = flops.scalable / seconds / 1e9;
     point->raw_vendor = perf->raw_vendor;
@@ -183,15 +206,18 @@ bool read_perf(Lines lines, Machine *machine) {
             finish_command(&perf);
             perf = fresh;
             perf.is_perf = title != NULL;
-            if (title && *title == '\'' && strrchr(title, '\'') > title) perf.command = format("%.*s", (int)(strrchr(title, '\'') - title - 1), title + 1);
+            if (title && *title == '\'' && strrchr(title, '\'') > title)
+                perf.command = format("%.*s", (int)(strrchr(title, '\'') - title - 1), title + 1);
         } else if (strstr(text, "seconds time elapsed")) perf.seconds = leading_number(text);
-        else if (*text && strchr("0123456789<-CSN", *text) && strpbrk(text, "_-r") && !strstr(text, ": ") && strlen(text) < 512) {
+        else if (*text && strchr("0123456789<-CSN", *text) && strpbrk(text, "_-r") && !strstr(text, ": ") &&
+                 strlen(text) < 512) {
             char copy[512], where[600];
             Count count = {.timestamp = UNKNOWN, .running = UNKNOWN};
             bool found = false;
             snprintf(where, sizeof where, "%s:%zu", machine->source, line->number);
             for (const char *separator = ";|\t,"; *separator && !found; separator++)
-                found = strchr(text, *separator) && parse_csv(memcpy(copy, text, strlen(text) + 1), *separator, &count, where);
+                found = strchr(text, *separator) &&
+                        parse_csv(memcpy(copy, text, strlen(text) + 1), *separator, &count, where);
             if (found || parse_text(memcpy(copy, text, strlen(text) + 1), &count)) add_count(&perf, &count, where);
         }
     }

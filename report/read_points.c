@@ -3,20 +3,45 @@
 
 #include <ctype.h>
 
-typedef enum { NAME, SERIES, PRECISION, ISA, LEVEL, PATTERN, FLOPS, BYTES, OTHER_BYTES, SECONDS, INTENSITY, GFLOPS, THREADS, TIME_SHARE, COLUMNS } Column;
+typedef enum {
+    NAME,
+    SERIES,
+    PRECISION,
+    ISA,
+    LEVEL,
+    PATTERN,
+    FLOPS,
+    BYTES,
+    OTHER_BYTES,
+    SECONDS,
+    INTENSITY,
+    GFLOPS,
+    THREADS,
+    TIME_SHARE,
+    COLUMNS
+} Column;
 
 /* The column's name, then what its heading may be once all but letters and digits are gone. */
 static const char *const HEADINGS[COLUMNS][2] = {
-    {"name", "name|kernel|kernelname"}, {"series", "series"}, {"precision", "precision"}, {"isa", "isa"}, {"level", "level"},
-    {"pattern", "pattern"}, {"flops", "flops|flop"}, {"bytes", "bytes|bytesmin|minbytes|byteslow"},
-    {"bytes_max", "bytesmax|maxbytes|bytes2|byteshigh"}, {"seconds", "seconds|secondss|times"},
-    {"intensity", "intensity|intensityflopbyte|intensityflopb|flopperbyte|flopbyte"}, {"gflops", "gflops|gflopss"},
-    {"threads", "threads|thread"}, {"time_share", "timeshare"}};
+    {"name", "name|kernel|kernelname"},
+    {"series", "series"},
+    {"precision", "precision"},
+    {"isa", "isa"},
+    {"level", "level"},
+    {"pattern", "pattern"},
+    {"flops", "flops|flop"},
+    {"bytes", "bytes|bytesmin|minbytes|byteslow"},
+    {"bytes_max", "bytesmax|maxbytes|bytes2|byteshigh"},
+    {"seconds", "seconds|secondss|times"},
+    {"intensity", "intensity|intensityflopbyte|intensityflopb|flopperbyte|flopbyte"},
+    {"gflops", "gflops|gflopss"},
+    {"threads", "threads|thread"},
+    {"time_share", "timeshare"}};
 
 typedef struct {
     const char *source;
     char separator;
-    size_t at[COLUMNS], width; /* where each column is, from 1; 0 if it is absent */
+    size_t at[COLUMNS], width;         /* where each column is, from 1; 0 if it is absent */
     bool decimal_comma, decimal_point; /* what the table's unambiguous numbers show */
 } Layout;
 
@@ -25,7 +50,8 @@ typedef struct {
     size_t line;
 } Record;
 
-/* One record, which goes on over further lines while a quote is open. Returns its last line, or NULL if it never closes. */
+/* One record, which goes on over further lines while a quote is open. Returns its last line, or NULL if it never
+ * closes. */
 static const Line *read_record(const Line *line, const Line *end, char separator, Record *record) {
     *record = (Record){.line = line->number};
     const char *in = line->text;
@@ -62,7 +88,9 @@ static Column column_named(const char *heading) {
 
 static bool read_header(const Line *line, Layout *layout) {
     const char *const text = line->text;
-    if (strlen(text) > 2000 || (!strcasestr(text, "flop") && !strcasestr(text, "intensity") && !strcasestr(text, "seconds"))) return false;
+    if (strlen(text) > 2000 ||
+        (!strcasestr(text, "flop") && !strcasestr(text, "intensity") && !strcasestr(text, "seconds")))
+        return false;
     if (strstr(text, "median") && strstr(text, "section")) return false; /* the benchmark's own header */
     for (const char *separator = ",;\t| "; *separator; separator++) {
         Record record;
@@ -70,17 +98,23 @@ static bool read_header(const Line *line, Layout *layout) {
         if (!strchr(text, *separator) || !read_record(line, line + 1, *separator, &record)) continue;
         FOR_EACH(const char *, cell, record.cells) counts[column_named(*cell)]++;
         for (Column column = FLOPS; column <= GFLOPS; column++) recognised += counts[column] > 0;
-        if (recognised + counts[NAME] < 2 || (*separator == ' ' && (counts[COLUMNS] > 1 || recognised < 2 || !counts[NAME]))) continue;
+        if (recognised + counts[NAME] < 2 ||
+            (*separator == ' ' && (counts[COLUMNS] > 1 || recognised < 2 || !counts[NAME])))
+            continue;
         *layout = (Layout){.source = layout->source, .separator = *separator, .width = record.cells.count};
         for (size_t i = 0; i < record.cells.count; i++) {
             const Column column = column_named(record.cells.at[i]);
-            if (column < COLUMNS && counts[column] > 1) fail(EXIT_FAILURE, "%s:%zu: two columns mean `%s`", layout->source, line->number, HEADINGS[column][0]);
+            if (column < COLUMNS && counts[column] > 1)
+                fail(EXIT_FAILURE, "%s:%zu: two columns mean `%s`", layout->source, line->number, HEADINGS[column][0]);
             if (column < COLUMNS) layout->at[column] = i + 1;
-            else if (*record.cells.at[i]) warn("%s:%zu: the column `%s` is not used", layout->source, line->number, record.cells.at[i]);
+            else if (*record.cells.at[i])
+                warn("%s:%zu: the column `%s` is not used", layout->source, line->number, record.cells.at[i]);
         }
         const size_t *const at = layout->at;
         if (!at[NAME] || !(at[GFLOPS] || (at[FLOPS] && at[SECONDS])) || !(at[INTENSITY] || (at[FLOPS] && at[BYTES])))
-            fail(EXIT_FAILURE, "%s:%zu: a points table needs the columns name,flops,bytes,seconds or name,intensity,gflops", layout->source, line->number);
+            fail(EXIT_FAILURE,
+                 "%s:%zu: a points table needs the columns name,flops,bytes,seconds or name,intensity,gflops",
+                 layout->source, line->number);
         return true;
     }
     return false;
@@ -93,8 +127,8 @@ static const char *cell_of(const Layout *layout, const Record *record, Column co
 
 static _Noreturn void refuse(const Layout *layout, const Record *record, Column column, const char *cause) {
     const char *const cell = cell_of(layout, record, column);
-    fail(EXIT_FAILURE, "%s:%zu: column %zu (%s): %s %s", layout->source, record->line, layout->at[column], HEADINGS[column][0],
-         cell ? format("'%.60s'", cell) : "the empty cell", cause);
+    fail(EXIT_FAILURE, "%s:%zu: column %zu (%s): %s %s", layout->source, record->line, layout->at[column],
+         HEADINGS[column][0], cell ? format("'%.60s'", cell) : "the empty cell", cause);
 }
 
 /* The decimal mark that the cell shows by itself: '.' or ','; 0 if it has no mark; '?' for one like 1,500. */
@@ -104,7 +138,8 @@ static char decimal_mark(const char *cell) {
     const char *const mark = comma ? comma : point;
     if (!mark) return 0;
     if (strchr(cell, *mark) != mark) return comma ? '.' : ',';
-    const bool could_group = *cell != '0' && mark > cell && mark - cell <= 3 && strspn(mark + 1, "0123456789") == 3 && !mark[4];
+    const bool could_group =
+        *cell != '0' && mark > cell && mark - cell <= 3 && strspn(mark + 1, "0123456789") == 3 && !mark[4];
     return (char)(could_group ? '?' : *mark);
 }
 
@@ -116,7 +151,8 @@ static double number_of(const Layout *layout, const Record *record, Column colum
     if (mark == '?') {
         const bool commas = layout->decimal_comma || (layout->separator == ';' && !layout->decimal_point);
         if (strchr(cell, ',') ? commas == layout->decimal_point : layout->decimal_comma && !layout->decimal_point)
-            refuse(layout, record, column, "could have a decimal mark or a thousands separator: write it without separators");
+            refuse(layout, record, column,
+                   "could have a decimal mark or a thousands separator: write it without separators");
         mark = strchr(cell, ',') && commas ? ',' : '.';
     }
     size_t length = 0;
@@ -134,7 +170,8 @@ static double number_of(const Layout *layout, const Record *record, Column colum
 }
 
 /* One of "a|b|c", each of which may have synonyms in the list that follows it. */
-static const char *choice_of(const Layout *layout, const Record *record, Column column, const char *const (*choices)[2]) {
+static const char *choice_of(const Layout *layout, const Record *record, Column column,
+                             const char *const (*choices)[2]) {
     const char *const cell = cell_of(layout, record, column), *names = NULL;
     if (!cell) return NULL;
     for (; (*choices)[0]; choices++) {
@@ -148,23 +185,34 @@ static void read_point(const Layout *layout, const Record *record, Machine *mach
     static const char *const precisions[][2] = {{"fp64", "double|dp|64|f64"}, {"fp32", "float|single|sp|32|f32"}, {0}};
     static const char *const levels[][2] = {{"L1"}, {"L2"}, {"L3"}, {"L4"}, {"DRAM", "memory|mem|ram"}, {0}};
     static const char *const patterns[][2] = {{"load"}, {"store"}, {"copy"}, {"triad"}, {"update"}, {0}};
-    static const char *const isas[][2] = {{"scalar"}, {"sse2", "sse"}, {"avx"}, {"avx2"}, {"avx512", "avx-512"}, {"neon"}, {"sve"}, {"vsx"}, {"rvv"}, {0}};
+    static const char *const isas[][2] = {{"scalar"}, {"sse2", "sse"}, {"avx"}, {"avx2"}, {"avx512", "avx-512"},
+                                          {"neon"},   {"sve"},         {"vsx"}, {"rvv"},  {0}};
     for (size_t i = layout->width; i < record->cells.count; i++)
         if (*record->cells.at[i])
-            fail(EXIT_FAILURE, "%s:%zu: column %zu: more cells than the header has; quote a name or number that holds '%c'", layout->source, record->line, i + 1, layout->separator);
+            fail(EXIT_FAILURE,
+                 "%s:%zu: column %zu: more cells than the header has; quote a name or number that holds '%c'",
+                 layout->source, record->line, i + 1, layout->separator);
     if (!cell_of(layout, record, NAME)) refuse(layout, record, NAME, "needs a name");
     double values[COLUMNS];
     for (Column column = FLOPS; column < COLUMNS; column++) values[column] = number_of(layout, record, column);
     Point *const point = add_point(machine, cell_of(layout, record, NAME));
     point->gflops = known_or(values[FLOPS] / values[SECONDS] / 1e9, values[GFLOPS]);
     point->flop_per_byte = known_or(values[FLOPS] / fmin(values[BYTES], values[OTHER_BYTES]), values[INTENSITY]);
-    if (known(values[BYTES] + values[OTHER_BYTES])) point->least_flop_per_byte = values[FLOPS] / fmax(values[BYTES], values[OTHER_BYTES]);
+    if (known(values[BYTES] + values[OTHER_BYTES]))
+        point->least_flop_per_byte = values[FLOPS] / fmax(values[BYTES], values[OTHER_BYTES]);
     const Column for_rate = layout->at[GFLOPS] ? GFLOPS : known(values[FLOPS]) ? SECONDS : FLOPS;
     if (!known(point->gflops)) refuse(layout, record, for_rate, "needs a number");
-    if (!known(point->flop_per_byte)) refuse(layout, record, layout->at[INTENSITY] ? INTENSITY : known(values[FLOPS]) ? BYTES : FLOPS, "needs a number");
-    if (fabs(values[GFLOPS] / point->gflops - 1) > 0.1) refuse(layout, record, GFLOPS, "disagrees with flops and seconds");
+    if (!known(point->flop_per_byte))
+        refuse(layout, record,
+               layout->at[INTENSITY]  ? INTENSITY
+               : known(values[FLOPS]) ? BYTES
+                                      : FLOPS,
+               "needs a number");
+    if (fabs(values[GFLOPS] / point->gflops - 1) > 0.1)
+        refuse(layout, record, GFLOPS, "disagrees with flops and seconds");
     if (values[TIME_SHARE] > 1) refuse(layout, record, TIME_SHARE, "is more than the whole: write 0.6 or 60%");
-    if (known(values[THREADS]) && (values[THREADS] != floor(values[THREADS]) || values[THREADS] > MAX_THREADS)) refuse(layout, record, THREADS, "is not a whole number");
+    if (known(values[THREADS]) && (values[THREADS] != floor(values[THREADS]) || values[THREADS] > MAX_THREADS))
+        refuse(layout, record, THREADS, "is not a whole number");
     point->threads = (int)known_or(values[THREADS], 0);
     point->time_share = values[TIME_SHARE];
     point->series = cell_of(layout, record, SERIES);

@@ -7,7 +7,8 @@ static const char *value_after_equals(const char *text) {
 }
 
 bool read_stream(Lines lines, Machine *machine) {
-    static const char *const labels[] = {"Copy:", "Scale:", "Add:", "Triad:"}, *const kernels[] = {"copy", "scale", "add", "triad"};
+    static const char *const labels[] = {"Copy:", "Scale:", "Add:", "Triad:"}, *const kernels[] = {"copy", "scale",
+                                                                                                   "add", "triad"};
     double mb_per_s[] = {UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN}, elements = UNKNOWN;
     int threads = 0, element_bytes = 8;
     bool found = false, validated = false, failed = false;
@@ -16,10 +17,16 @@ bool read_stream(Lines lines, Machine *machine) {
         const char *const text = line->text + strspn(line->text, " \t");
         for (size_t i = 0; i < COUNT(labels); i++) {
             char rate[32], last_time[32];
-            if (!after(text, labels[i]) || sscanf(after(text, labels[i]), "%31s %*s %*s %31s", rate, last_time) != 2 || !known(number(last_time))) continue;
-            if (known(mb_per_s[i])) fail(EXIT_FAILURE, "%s:%zu: a second STREAM output; give each its own file", machine->source, line->number);
+            if (!after(text, labels[i]) || sscanf(after(text, labels[i]), "%31s %*s %*s %31s", rate, last_time) != 2 ||
+                !known(number(last_time)))
+                continue;
+            if (known(mb_per_s[i]))
+                fail(EXIT_FAILURE, "%s:%zu: a second STREAM output; give each its own file", machine->source,
+                     line->number);
             mb_per_s[i] = number(rate);
-            if (!(mb_per_s[i] > 1e-3 && mb_per_s[i] < 1e12)) fail(EXIT_FAILURE, "%s:%zu: the rate '%s' is not a positive number", machine->source, line->number, rate);
+            if (!(mb_per_s[i] > 1e-3 && mb_per_s[i] < 1e12))
+                fail(EXIT_FAILURE, "%s:%zu: the rate '%s' is not a positive number", machine->source, line->number,
+                     rate);
             found = true;
         }
         found |= after(text, "STREAM version") != NULL;
@@ -32,10 +39,12 @@ bool read_stream(Lines lines, Machine *machine) {
     }
     if (!found) return false;
     if (failed) fail(EXIT_FAILURE, "%s: the run failed its validation, so its figures are void", machine->source);
-    if (!known(mb_per_s[3])) fail(EXIT_FAILURE, "%s: the STREAM output is cut short: it has no whole Triad row", machine->source);
+    if (!known(mb_per_s[3]))
+        fail(EXIT_FAILURE, "%s: the STREAM output is cut short: it has no whole Triad row", machine->source);
     for (size_t i = 0; i <= COUNT(labels); i++) { /* the last is the Triad again, as the roof */
         const size_t kernel = i < COUNT(labels) ? i : 3;
-        Row row = new_row(i == kernel ? "stream" : "memory", kernels[kernel], element_bytes == 4 ? "fp32" : "fp64", "DRAM");
+        Row row =
+            new_row(i == kernel ? "stream" : "memory", kernels[kernel], element_bytes == 4 ? "fp32" : "fp64", "DRAM");
         row.threads = threads;
         row.bytes = elements * element_bytes * (kernel < 2 ? 2 : 3);
         row.gb_per_s = mb_per_s[kernel] / 1000;

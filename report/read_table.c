@@ -31,7 +31,8 @@ static const char *word_cell(const char *cell, const char *above) {
 static double number_cell(const Table *table, const char *column, char *cell, bool needed) {
     if (!needed && same(cell, "-")) return UNKNOWN;
     const double value = number(cell);
-    if (!(value > 1e-12 && value < 1e18)) refuse(table, format("%s is '%.40s', and must be a positive number", column, cell));
+    if (!(value > 1e-12 && value < 1e18))
+        refuse(table, format("%s is '%.40s', and must be a positive number", column, cell));
     return value;
 }
 
@@ -48,7 +49,8 @@ static void read_row(const Table *table, char **cells, size_t count) {
     const bool peak = same(section, "peak");
     const double threads = number_cell(table, "threads", cells[6], true);
     if (threads != floor(threads) || threads > MAX_THREADS) refuse(table, "threads must be a whole number");
-    if (!row.kernel || !row.isa || !row.cores || (same(section, "memory") && !row.level)) refuse(table, "the row lacks a name");
+    if (!row.kernel || !row.isa || !row.cores || (same(section, "memory") && !row.level))
+        refuse(table, "the row lacks a name");
     row.threads = (int)threads;
     row.bytes = number_cell(table, "bytes", cells[7], !peak);
     row.flop_per_byte = number_cell(table, "flop/B", cells[8], same(section, "intensity"));
@@ -87,7 +89,8 @@ static void read_recorded_fact(Machine *machine, const char *key, const char *va
     if (same(key, "label")) machine->label = value;
     else if (same(key, "node")) machine->label = joined(machine->label, " ", value), machine->on_node = true;
     else if (!after(key, "spec-")) APPEND(machine->run.facts, (Fact){key, value});
-    else if (!(amount > 0 && amount < 1e12)) fail(EXIT_FAILURE, "%s: %s must be a positive number", machine->source, key);
+    else if (!(amount > 0 && amount < 1e12))
+        fail(EXIT_FAILURE, "%s: %s must be a positive number", machine->source, key);
     else if (same(key, "spec-gflops")) APPEND(machine->spec_gflops, (Named){"GFLOPs", amount});
     else if (after(key, "spec-gbytes-")) APPEND(machine->spec_gb_per_s, (Named){after(key, "spec-gbytes-"), amount});
 }
@@ -98,7 +101,8 @@ static void read_fact(Table *table, const char *text, const char *colon) {
     char *const value = value_of(colon);
     if (after(key, "run-")) read_recorded_fact(table->machine, after(key, "run-"), value);
     else if (table->finished) return;
-    else if (same(key, "validation") && !same(value, "passed")) refuse(table, format("the run failed its validation (%s), so its figures are void", value));
+    else if (same(key, "validation") && !same(value, "passed"))
+        refuse(table, format("the run failed its validation (%s), so its figures are void", value));
     else if (same(key, "validation")) table->finished = true;
     else if (same(key, "note")) APPEND(run->notes, value);
     else if (same(key, table->has_table ? "rows" : "roofs")) table->rows_promised = leading_count(value, -1);
@@ -139,7 +143,11 @@ bool read_table(Lines lines, Machine *machine) {
         if (version && !table.finished) {
             const char *const digits = strstr(version, "format") + strlen("format");
             const int number = leading_count(digits + strspn(digits, " \t"), -1);
-            if (number != FORMAT) refuse(&table, format("the table is in format %d, and this release reads format %d: use a newer roofline-report", number, FORMAT));
+            if (number != FORMAT)
+                refuse(
+                    &table,
+                    format("the table is in format %d, and this release reads format %d: use a newer roofline-report",
+                           number, FORMAT));
             table.in_summary = after(text, "summary:") != NULL;
             table.has_table |= !table.in_summary;
         } else if (table.has_table || table.in_summary) read_line(&table, text);
@@ -150,10 +158,13 @@ bool read_table(Lines lines, Machine *machine) {
         if (stray_row) refuse(&table, "the table is cut short: its first line, with the version, is missing");
         return false;
     }
-    if (!table.finished && !machine->run.rows.count && table.rows_promised < 0 && !machine->run.facts.count) return false; /* --version */
+    if (!table.finished && !machine->run.rows.count && table.rows_promised < 0 && !machine->run.facts.count)
+        return false; /* --version */
     if (!table.finished) refuse(&table, "the table is cut short: it ends before its `validation:` line");
     if (table.rows_promised < 0 || machine->run.rows.count != (size_t)table.rows_promised)
-        refuse(&table, format("the table is cut short or altered: it has %zu rows, and its count of them says otherwise", machine->run.rows.count));
+        refuse(&table,
+               format("the table is cut short or altered: it has %zu rows, and its count of them says otherwise",
+                      machine->run.rows.count));
     if (!machine->run.rows.count) refuse(&table, "the summary holds no roof: give the whole table");
     machine->run.origin = table.has_table ? "roofline" : "roofline's summary";
     return true;

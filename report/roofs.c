@@ -6,8 +6,8 @@ static bool field_fits(const char *value, const char *wanted) { return !wanted |
 
 bool row_fits(const Row *row, Query query) {
     return (!query.threads || row->threads == query.threads) && field_fits(row->section, query.section) &&
-           field_fits(row->kernel, query.kernel) && field_fits(row->level, query.level) && field_fits(row->type, query.type) &&
-           field_fits(row->isa, query.isa) && field_fits(row->cores, query.cores);
+           field_fits(row->kernel, query.kernel) && field_fits(row->level, query.level) &&
+           field_fits(row->type, query.type) && field_fits(row->isa, query.isa) && field_fits(row->cores, query.cores);
 }
 
 double rate_of(const Row *row) { return !row ? UNKNOWN : same(row->section, "peak") ? row->gflops : row->gb_per_s; }
@@ -48,7 +48,8 @@ Roofs find_roofs(const Run *run, Query among) {
         const Query query = {.cores = among.cores, .threads = row->threads ? among.threads : 0};
         if (!row_fits(row, query)) continue;
         if (same(row->section, "memory")) raise_roof(&roofs, (Roof){row->level, "GB/s", row->gb_per_s, row});
-        if (same(row->section, "peak") && same(row->kernel, "fma")) raise_roof(&roofs, (Roof){peak_name(row->type), "GFLOP/s", row->gflops, row});
+        if (same(row->section, "peak") && same(row->kernel, "fma"))
+            raise_roof(&roofs, (Roof){peak_name(row->type), "GFLOP/s", row->gflops, row});
     }
     if (roofs.count) qsort(roofs.at, roofs.count, sizeof(Roof), in_order);
     return roofs;
@@ -70,7 +71,7 @@ const char *main_precision(const Run *run) {
     const char *type = NULL;
     FOR_EACH(const Row, row, run->rows) {
         if (row->type && row->isa && !same(row->section, "peak")) return row->type;
-        if (!type && same(row->section, "peak")) type = row->type;
+        if (same(row->section, "peak") && (!type || (!row->isa && same(row->type, "fp64")))) type = row->type;
     }
     return text_or(type, "fp64");
 }
@@ -85,7 +86,8 @@ static int rising(const void *a, const void *b) { return *(const int *)a - *(con
 Counts thread_counts(const Run *run, Query query) {
     Counts counts = {0};
     FOR_EACH(const Row, row, run->rows)
-        if (row->threads && row_fits(row, query) && (!counts.count || counts.at[counts.count - 1] != row->threads)) APPEND(counts, row->threads);
+        if (row->threads && row_fits(row, query) && (!counts.count || counts.at[counts.count - 1] != row->threads))
+            APPEND(counts, row->threads);
     if (counts.count) qsort(counts.at, counts.count, sizeof(int), rising);
     size_t kept = 0;
     FOR_EACH(const int, count, counts)

@@ -29,7 +29,7 @@ static void replace_characters(char *text) {
     static const struct {
         const char *from;
         char to;
-    } swaps[] = {{"\r\r\n", '\n'}, {"\r\n", '\n'}, {"\r", '\n'},  {"\uFEFF", 0},   {"\u200B", 0},
+    } swaps[] = {{"\r\r\n", '\n'}, {"\r\n", '\n'},  {"\r", '\n'},    {"\uFEFF", 0},   {"\u200B", 0},
                  {"\u00A0", ' '},  {"\u202F", ' '}, {"\u2009", ' '}, {"\u3000", ' '}, {"\uFF1A", ':'}};
     char *out = text;
     for (const char *in = text; *in;) {
@@ -53,7 +53,8 @@ static void remove_quoting(char *text) {
             start = in + strspn(in, " \t");
         }
         const size_t length = strcspn(in, "\n");
-        const bool fence = after(start, "```") || after(start, "~~~") || after(start, "{code") || after(start, "{noformat}");
+        const bool fence =
+            after(start, "```") || after(start, "~~~") || after(start, "{code") || after(start, "{noformat}");
         if (!fence || length > 40) out = (char *)memmove(out, in, length) + length;
         in += length;
         if (*in) *out++ = *in++;
@@ -73,7 +74,8 @@ Lines split_lines(char *text, const char *source) {
     Lines lines = {0};
     while (*text) {
         const size_t length = strcspn(text, "\n");
-        if (length > MAX_LINE_BYTES) fail(EXIT_FAILURE, "%s:%zu: the line is longer than the limit of 1 MiB", source, lines.count + 1);
+        if (length > MAX_LINE_BYTES)
+            fail(EXIT_FAILURE, "%s:%zu: the line is longer than the limit of 1 MiB", source, lines.count + 1);
         if (lines.count == MAX_LINES) fail(EXIT_FAILURE, "%s: more than %d lines", source, MAX_LINES);
         APPEND(lines, (Line){text, lines.count + 1});
         text += length;
@@ -104,7 +106,8 @@ static const Label *label_ending(const char *from, const char *end, bool collaps
         for (const char *name = label->names; *name;) {
             const size_t length = strcspn(name, "|");
             const char *const at = length <= (size_t)(end - from) ? end - length : end;
-            if (at < *start && !memcmp(at, name, length) && (at == from || (collapsed && isblank((unsigned char)at[-1]))))
+            if (at < *start && !memcmp(at, name, length) &&
+                (at == from || (collapsed && isblank((unsigned char)at[-1]))))
                 found = label, *start = at;
             name += length + (name[length] == '|');
         }

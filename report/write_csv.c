@@ -16,7 +16,8 @@ static void put_text(FILE *out, const char *text, char end) {
 
 static void put_numbers(FILE *out, const double *values, size_t count, char end) {
     for (size_t i = 0; i < count; i++) {
-        if (known(values[i])) fprintf(out, values[i] == floor(values[i]) && values[i] < 1e15 ? "%.0f" : "%.10g", values[i]);
+        if (known(values[i]))
+            fprintf(out, values[i] == floor(values[i]) && values[i] < 1e15 ? "%.0f" : "%.10g", values[i]);
         fputc(i + 1 < count ? ',' : end, out);
     }
 }
@@ -24,7 +25,8 @@ static void put_numbers(FILE *out, const double *values, size_t count, char end)
 static void put_point_rows(FILE *out, const Machine *machine) {
     fputs("name,flop_per_byte,gflops,roof_gflops,share,most_gain,ridge,program_speedup,bound,advice\n", out);
     FOR_EACH(const Point, point, machine->points) {
-        const double values[] = {point->flop_per_byte, point->gflops, point->roof_gflops, point->share, point->most_gain, point->ridge, point->program_speedup};
+        const double values[] = {point->flop_per_byte, point->gflops, point->roof_gflops,    point->share,
+                                 point->most_gain,     point->ridge,  point->program_speedup};
         put_text(out, point->name, ',');
         put_numbers(out, values, COUNT(values), ',');
         put_text(out, point->bound, ',');
@@ -35,9 +37,20 @@ static void put_point_rows(FILE *out, const Machine *machine) {
 static void put_theory_row(FILE *out, const Machine *machine) {
     const ComputeTheory *const c = &machine->compute;
     const MemoryTheory *const m = &machine->memory;
-    const double values[] = {c->cores, c->fp64_per_cycle, c->fp32_per_cycle, c->fp64_gflops, c->fp32_gflops, m->channels, m->mt_per_s,
-                             m->gb_per_s, m->gb_per_s_if_full, 1 / theoretical_ridge(machine), theoretical_ridge(machine)};
-    fputs("cores,fp64_per_cycle,fp32_per_cycle,fp64_gflops,fp32_gflops,channels,mt_per_s,gb_per_s,gb_per_s_if_full,bytes_per_flop,ridge\n", out);
+    const double values[] = {c->cores,
+                             c->fp64_per_cycle,
+                             c->fp32_per_cycle,
+                             c->fp64_gflops,
+                             c->fp32_gflops,
+                             m->channels,
+                             m->mt_per_s,
+                             m->gb_per_s,
+                             m->gb_per_s_if_full,
+                             1 / theoretical_ridge(machine),
+                             theoretical_ridge(machine)};
+    fputs("cores,fp64_per_cycle,fp32_per_cycle,fp64_gflops,fp32_gflops,channels,mt_per_s,gb_per_s,gb_per_s_if_full,"
+          "bytes_per_flop,ridge\n",
+          out);
     put_numbers(out, values, COUNT(values), '\n');
 }
 
@@ -46,7 +59,13 @@ static void put_measured_rows(FILE *out, Machines machines) {
     FOR_EACH(const Machine, machine, machines)
         FOR_EACH(const Row, row, machine->run.rows) {
             const char *const names[] = {row->section, row->kernel, row->type, row->isa, row->level, row->cores};
-            const double values[] = {row->threads ? row->threads : UNKNOWN, row->bytes, row->flop_per_byte, row->gflops, row->gb_per_s, row->median, row->ghz};
+            const double values[] = {row->threads ? row->threads : UNKNOWN,
+                                     row->bytes,
+                                     row->flop_per_byte,
+                                     row->gflops,
+                                     row->gb_per_s,
+                                     row->median,
+                                     row->ghz};
             for (size_t i = 0; i < COUNT(names); i++) put_text(out, names[i], ',');
             put_numbers(out, values, COUNT(values), ',');
             put_text(out, machine->label, '\n');

@@ -48,7 +48,8 @@ static void put_roofs(FILE *out, const Machine *machine) {
     }
     static const char *const kinds[] = {"FP64", "FP32"};
     for (size_t i = 0; i < COUNT(kinds); i++)
-        if (known(theory_for(machine, kinds[i]))) APPEND(spec[0], (Named){format("%s GFLOPs", kinds[i]), theory_for(machine, kinds[i])});
+        if (known(theory_for(machine, kinds[i])))
+            APPEND(spec[0], (Named){format("%s GFLOPs", kinds[i]), theory_for(machine, kinds[i])});
     FOR_EACH(const Named, level, machine->spec_gb_per_s)
         if (!same(level->name, "DRAM")) APPEND(spec[1], *level);
     if (known(theory_for(machine, "DRAM"))) APPEND(spec[1], (Named){"DRAM", theory_for(machine, "DRAM")});
@@ -118,19 +119,23 @@ static void put_object(FILE *out, const Machine *machine) {
     put_texts(out, ",\n\"findings\": [", machine->findings);
     put_texts(out, ",\n\"notes\": [", machine->run.notes);
     fputs(",\n\"points\": [", out);
-    for (size_t i = 0; i < machine->points.count; i++) put_point(out, &machine->points.at[i]), fputs(i + 1 < machine->points.count ? "}," : "}", out);
+    for (size_t i = 0; i < machine->points.count; i++)
+        put_point(out, &machine->points.at[i]), fputs(i + 1 < machine->points.count ? "}," : "}", out);
     fputs("],\n\"rows\": [", out);
-    for (size_t i = 0; i < machine->run.rows.count; i++) put_row(out, &machine->run.rows.at[i]), fputs(i + 1 < machine->run.rows.count ? "}," : "}", out);
+    for (size_t i = 0; i < machine->run.rows.count; i++)
+        put_row(out, &machine->run.rows.at[i]), fputs(i + 1 < machine->run.rows.count ? "}," : "}", out);
     fputs("]}", out);
 }
 
 void write_json(FILE *out, const Report *report) {
     const bool several = report->machines.count > 1;
     if (several) fputs("{\"runs\": [\n", out);
-    for (size_t i = 0; i < report->machines.count; i++) fputs(i ? ",\n" : "", out), put_object(out, &report->machines.at[i]);
+    for (size_t i = 0; i < report->machines.count; i++)
+        fputs(i ? ",\n" : "", out), put_object(out, &report->machines.at[i]);
     if (several) fputs("],\n\"outliers\": [", out);
     FOR_EACH(const Outlier, outlier, report->comparison.outliers) {
-        put_text(out, outlier == report->comparison.outliers.at ? "\n  {\"label\": " : ",\n  {\"label\": ", outlier->machine->label);
+        put_text(out, outlier == report->comparison.outliers.at ? "\n  {\"label\": " : ",\n  {\"label\": ",
+                 outlier->machine->label);
         put_text(out, ", \"roof\": ", outlier->roof->name);
         put_number(out, ", \"share_of_median\": ", outlier->share);
         fputc('}', out);

@@ -1,0 +1,98 @@
+/* The memory theory, from dmidecode's text. */
+#include "helpers.h"
+
+#define PRODUCT(name) "Handle 0x1, DMI type 1, 27 bytes\n\tProduct Name: " name "\n"
+#define CPU(model, name)                                                                                  \
+    "Handle 0x2, DMI type 4, 48 bytes\n\tSignature: Type 0, Family 6, Model " #model "\n\tVersion: " name \
+    "\n\tStatus: Populated, Enabled\n"
+#define DDR4 "\tType: DDR4\n\tSpeed: 3200 MT/s\n\tConfigured Memory Speed: 3200 MT/s\n"
+#define RATES(type, rated, configured) \
+    "\tType: " type "\n\tSpeed: " #rated " MT/s\n\tConfigured Memory Speed: " #configured " MT/s\n"
+
+/* Slots are "locator@bank", with a - before an empty one. */
+static const struct {
+    const char *head, *slots, *module;
+    double channels, mt_per_s;
+} TRAPS[] = {
+    {"", "DIMM_A1,DIMM_A2,-DIMM_B1,-DIMM_B2", DDR4, 1, 3200},
+    {"", "DIMM_A1@NODE 1,DIMM_A1@NODE 2", DDR4, 2, 3200},
+    {"", "P1-DIMMA1,P1-DIMMA2,P1-DIMMA3,P2-DIMMA1", DDR4, 2, 3200},
+    {"", "DIMM 0@P0 CHANNEL A,DIMM 1@P0 CHANNEL A,DIMM 0@P0 CHANNEL B", DDR4, 2, 3200},
+    {"", "ChannelA-DIMM0@BANK 0,ChannelA-DIMM1@BANK 1", DDR4, 1, 3200},
+    {"", "Controller0-DIMM1,Controller1-DIMM1", "\tData Width: 32 bits\n" RATES("DDR5", 4800, 5600), 2, 5600},
+    {"", "DIMM000,DIMM001,DIMM010,DIMM100", DDR4, 3, 3200},
+    {"", "A1,A2,A3,A4,B1,B2,B3,B4", DDR4, UNKNOWN, 3200},
+    {"", "DIMM 1,DIMM 2,DIMM 3,DIMM 4", DDR4, UNKNOWN, 3200},
+    {CPU(158, "Core i7"), "DIMM 1,DIMM 2,DIMM 3,DIMM 4", DDR4, 2, 3200},
+    {CPU(158, "Core i7"), "DIMM 1,DIMM 2,-DIMM 3,-DIMM 4", DDR4, UNKNOWN, 3200},
+    {CPU(158, "Core i7"), "Top,Bottom", DDR4, 2, 3200},
+    {CPU(158, "Core i7"), "DIMM A,DIMM B,DIMM C,DIMM D", DDR4, 2, 3200},
+    {PRODUCT("ProLiant DL380 Gen10"), "PROC 1 DIMM 3,PROC 1 DIMM 4,PROC 1 DIMM 5,PROC 2 DIMM 3", DDR4, 3, 3200},
+    {PRODUCT("PowerEdge R730"), "A1,A2,A5,B1", DDR4, 3, 3200},
+    {"", "Board,Board,Board,Board", "\tData Width: 32 bits\n" RATES("LPDDR5", 6400, 6400), 2, 6400},
+    {"", "Board,Board,Board,Board,Board,Board,Board,Board", "\tData Width: 64 bits\n" RATES("LPDDR5", 6400, 6400),
+     UNKNOWN, 6400},
+    {CPU(154, "Core i7"), "a,b,c,d,e,f,g,h", "\tData Width: 64 bits\n" RATES("LPDDR5", 6400, 6400), 2, 6400},
+    {"", "Board", "\tData Width: 16 bits\n" RATES("LPDDR4", 4266, 4266), UNKNOWN, 4266},
+    {"", "DIMM_A1", RATES("DDR4", 2400, 1200), 1, 2400},
+    {"", "DIMM_A1", RATES("DDR4", 3200, 1600), 1, UNKNOWN},
+    {CPU(1, "AMD Ryzen 5"), "DIMM_A1", RATES("DDR4", 3200, 1600), 1, 3200},
+    {"", "DIMM_A1", "\tType Detail: Registered (Buffered)\n" RATES("DDR3", 1600, 800), 1, 800},
+    {"", "DIMM_A1", "\tType: DDR3\n\tSpeed: 1600 MHz\n\tConfigured Clock Speed: 1333 MHz\n", 1, 1333},
+    {"", "DIMM_A1", "\tType: DDR2\n\tSpeed: Unknown\n", 1, UNKNOWN},
+    {"Memory Device\n\tSize: 4 MB\n\tLocator: ROM\n\tType: Flash\n\tSpeed: 33 MT/s\n", "DIMM_A1", DDR4, 1, 3200},
+    {"Memory Device\n\tSize: 128 GB\n\tLocator: DIMM_B1\n\tSpeed: 2666 MT/s\n\tMemory Technology: Intel Optane "
+     "persistent memory\n",
+     "DIMM_A1", DDR4, 1, 3200},
+    {PRODUCT("VMware Virtual Platform"), "DIMM_A1", DDR4, UNKNOWN, UNKNOWN},
+    {"Model name: Xeon\nHypervisor vendor: KVM\n", "DIMM_A1", DDR4, UNKNOWN, UNKNOWN},
+};
+
+static const char *table_of(const char *text, const char *slots, const char *module) {
+    char *names[16];
+    const size_t count = split_at(format("%s", slots), ',', names, COUNT(names));
+    for (size_t i = 0; i < count; i++) {
+        const bool empty = *names[i] == '-';
+        text = format("%sHandle 0x3, DMI type 17, 84 bytes\nMemory Device\n\tSize: %s\n\tLocator: %s\n%s", text,
+                      empty ? "No Module Installed" : "16 GB", replaced(names[i] + empty, "@", "\n\tBank Locator: "),
+                      empty ? "" : module);
+    }
+    return text;
+}
+
+START_TEST(traps) {
+    const MemoryTheory *const theory =
+        &machine_from(table_of(TRAPS[_i].head, TRAPS[_i].slots, TRAPS[_i].module), "")->memory;
+    assert_near(theory->channels, TRAPS[_i].channels);
+    assert_near(theory->mt_per_s, TRAPS[_i].mt_per_s);
+    ck_assert(known(theory->gb_per_s) != (theory->unknown_because != NULL));
+}
+END_TEST
+
+START_TEST(other_forms) {
+    assert_near(machine_from(NULL, "udev.txt")->memory.gb_per_s, 19.2);
+    assert_near(machine_from(NULL, "udev.txt")->memory.gb_per_s_if_full, 38.4);
+    assert_near(machine_from(NULL, "dmidecode-board.txt")->memory.channels, 2);
+    const char *const by_grep = replaced(replaced(fixture("dmidecode.txt"), "DMI type", ""), "Memory Device", "");
+    assert_near(machine_from(by_grep, "")->memory.gb_per_s, 93.86);
+    assert_near(machine_from(format("%s%s", fixture("lscpu.txt"), by_grep), "")->compute.fp64_gflops, 640);
+}
+END_TEST
+
+START_TEST(explanations) {
+    assert_has(written(write_markdown, try_report(table_of("", "DIMM 1,DIMM 2,DIMM 3,DIMM 4", DDR4), "")),
+               "between 51.2 and 102.4 GB/s");
+    assert_has(written(write_markdown, try_report("# dmidecode 3.4\n/dev/mem: Permission denied\n", "")),
+               "sudo dmidecode");
+    assert_has(written(write_markdown, try_report(NULL, "dmidecode-board.txt")), "unevenly filled");
+    assert_has(written(write_markdown, try_report(NULL, "stream.txt udev.txt")), "above theory (125%)");
+    ck_assert_uint_eq(machine_from(table_of("", "DIMM_A1,DIMM_B1", DDR4), "")->findings.count, 0);
+    assert_refused(NULL, "udev.txt dmidecode.txt", "two machines");
+}
+END_TEST
+
+void add_memory_tests(TCase *tests) {
+    tcase_add_loop_test(tests, traps, 0, COUNT(TRAPS));
+    tcase_add_test(tests, other_forms);
+    tcase_add_test(tests, explanations);
+}
