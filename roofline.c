@@ -324,6 +324,7 @@ typedef double Kernel(const Job *job);
 /* All values stay normal and positive: subnormals are slow, and zeros draw less power and can skip write-backs.
  * FACTOR x (1 / FACTOR) fills both mantissas, yet adds exactly 1 to an integer from A0 up to 2^24. */
 #define FACTOR 1.2345678901234567
+#define ROOT_HALF 0.70710678118654752 /* (p + p) x p is 1 in the same way */
 #define SCALAR 0.75
 #define A0 16.0
 #define B0 3.0
@@ -355,6 +356,7 @@ static const struct {
 /* Accumulators are named variables, since SVE and RISC-V vectors cannot form arrays. A core needs latency x pipes of
  * them: 10 on Haswell, 16 on Apple, 18 on A64FX. 12 fit in 16 registers beside the operands, and 24 in 32. */
 // clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and attributes
 #define EACH_4(X, f) X(0, f) X(1, f) X(2, f) X(3, f)
 #define EACH_8(X, f) EACH_4(X, f) X(4, f) X(5, f) X(6, f) X(7, f)
 #define EACH_12(X, f) EACH_8(X, f) X(8, f) X(9, f) X(10, f) X(11, f)
@@ -362,7 +364,8 @@ static const struct {
                                     X(18, f) X(19, f) X(20, f) X(21, f) X(22, f) X(23, f)
 
 /* The lines that EACH repeats. KEEP makes a value opaque in its register, so that the compiler can neither hoist,
- * merge nor vectorise the work, nor turn a copy into memcpy. */
+ * merge nor vectorise the work, nor turn a copy into memcpy. Keeping a temporary to the end holds each accumulator
+ * in its own register, where clang would let it wander and spill. */
 #define AT(array, i) (*(Vector *)((array) + at + (i) * lanes))
 #define DO_COUNT(i, f) + 1
 #define DO_START(i, T) Vector x##i = SPLAT((T)(A0 + (i)));
@@ -371,12 +374,12 @@ static const struct {
 #define DO_WRITE(i, f) AT(a, i) = x##i;
 #define DO_TOUCH(i, f) if (i) { Vector x = AT(a, i); KEEP(x); }
 #define DO_ADD(i, one) x##i = PLUS(x##i, one); KEEP(x##i);
-#define DO_DIV(i, f) KEEP(q); x##i = PLUS(x##i, OVER(p, q)); KEEP(x##i);
+#define DO_DIV(i, f) { KEEP(q); Vector t = OVER(p, q); x##i = PLUS(x##i, t); KEEP(x##i); KEEP(t); }
 #define DO_FMA(i, FUSE) KEEP(p); x##i = FUSE(p, q, x##i); KEEP(x##i);
 #define DO_FINISH(i, FUSE) DO_FMA(i, FUSE) DO_FMA(i, FUSE) DO_WRITE(i, _) BARRIER();
-#define DO_FMA_ADD(i, FUSE) KEEP(p); x##i = FUSE(PLUS(p, p), q, x##i); KEEP(x##i);
+#define DO_FMA_ADD(i, FUSE) { KEEP(p); Vector t = PLUS(p, p); x##i = FUSE(t, p, x##i); KEEP(x##i); KEEP(t); }
 #define DO_CHAIN(i, FUSE) KEEP(p); x0 = FUSE(p, q, x0); KEEP(x0);
-#define DO_PAIR(i, pair) pair(op, streaming, a + at + 2 * (i) * lanes, b + at + 2 * (i) * lanes, c + at + 2 * (i) * lanes, s);
+#define DO_PAIR(i, pair) { const size_t k = at + lanes * 2 * (i); pair(op, streaming, a + k, b + k, c + k, s); }
 
 #define INLINE static inline __attribute__((always_inline))
 #define BARRIER() __asm__ volatile("" ::: "memory")
@@ -405,7 +408,7 @@ INLINE void prefetch(const void *address, size_t bytes) {
     INLINE TARGET double id##_compute(const Job *job, const Op op) {                                                  \
         typedef V Vector;                                                                                             \
         const double epsilon = sizeof(T) == sizeof(float) ? (double)FLT_EPSILON : DBL_EPSILON;                        \
-        V p = SPLAT((T)(op == ADD ? 1 : op == FMA_ADD ? FACTOR / 2 : FACTOR));                                        \
+        V p = SPLAT((T)(op == ADD ? 1 : op == FMA_ADD ? ROOT_HALF : FACTOR ));                                        \
         V q = SPLAT((T)(op == DIV ? FACTOR + epsilon : 1 / FACTOR));                                                  \
         EACH(DO_START, T)                                                                                             \
         KEEP(p);                                                                                                      \
@@ -496,6 +499,7 @@ INLINE void prefetch(const void *address, size_t bytes) {
     static const Kernels id = {id##_lanes, EACH(DO_COUNT, _),                                                         \
         {id##_fma, id##_add, id##_div, id##_fma_add, id##_chain, id##_load, id##_store, id##_copy, id##_triad,        \
          id##_update, id##_scale, id##_sum, id##_sweep}};
+// NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 
 typedef struct {
@@ -522,12 +526,9 @@ static void offer(bool present, const char *name, const Kernels *fp64, const Ker
 #define PLUS(a, b) ((a) + (b))
 #define TIMES(a, b) ((a) * (b))
 #define OVER(a, b) ((a) / (b))
-#define UNFUSED(a, b, c)                 \
-    __extension__({                      \
-        __auto_type product = (a) * (b); \
-        KEEP(product);                   \
-        product + (c);                   \
-    })
+// clang-format off
+#define UNFUSED(a, b, c) __extension__({ __auto_type m = (a) * (b); KEEP(m); __auto_type r = m + (c); KEEP(r); KEEP(m); r; })
+// clang-format on
 #define NO_STREAMING(p, lanes, x, y) __builtin_trap() /* never reached: offered without has_streaming */
 #define ON(features) __attribute__((target(features)))
 
@@ -924,7 +925,7 @@ static bool same_type(const Cpu *a, const Cpu *b) {
 /* Numbers the core types from the fastest, and names them. */
 static void find_types(void) {
     Cpu *const end = machine.cpus + machine.cpu_count;
-    size_t designs[MAX_TYPES];
+    size_t designs[MAX_TYPES] = {0};
     for (Cpu *cpu = machine.cpus; cpu < end; cpu++) cpu->type = MAX_TYPES - 1;
     while (machine.type_count < MAX_TYPES - 1) {
         const Cpu *fastest = NULL;
@@ -1460,7 +1461,7 @@ static Walk lay_out(const Row *row, Variant variant, const Member *member) {
     if (!settings.stream) room = round_down(room, room < PAGE_BYTES || arrays == 1 ? LINE_BYTES : PAGE_BYTES);
     walk.array_gap_bytes = settings.stream ? round_up(room, PAGE_BYTES) + stream_gap_bytes() : room;
     const size_t steps = GREATER(room / ELEMENT_BYTES[row->precision] / walk.step, 1);
-    const size_t streams = LESSER(variant.streams, steps);
+    const size_t streams = GREATER(LESSER(variant.streams, steps), 1);
     size_t each = steps / streams;
     if (streams > 1 && each > 16 && each % 2 == 0) each--; /* keeps the streams out of each other's cache sets */
     walk.job.count = streams * each * walk.step;
@@ -1752,7 +1753,7 @@ static double median_share(const Row *row) {
 
 static void print_rate(double rate) { /* three significant digits at least */
     int decimals = rate >= 1e5 ? 0 : rate >= 100 ? 1 : 2;
-    for (double scaled = rate; scaled < 1 && decimals < 6; scaled *= 10) decimals++;
+    for (int scale = 1; rate * scale < 1 && decimals < 6; scale *= 10) decimals++;
     if (rate > 0) printf(" %8.*f", decimals, GREATER(rate, 1e-6));
     else printf(" %8s", "-");
 }

@@ -1,6 +1,5 @@
 /* Times some everyday kernels on one thread, checks their results, and prints the points table for roofline-report.
  * docs/your-code.md explains each count. */
-#define _GNU_SOURCE
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -8,7 +8,7 @@
 /* The first row that fits is used. A family of 0 fits by name alone. */
 // clang-format off
 static const struct {
-    int family;
+    long family;
     const char *models, *names;
     int channels;
 } SOCKETS[] = {

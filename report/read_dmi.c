@@ -98,7 +98,7 @@ static void take_field(void *state, int key, const char *value) {
     Dmi *const dmi = reading->dmi;
     const bool headless = reading->record == NO_HEADER;
     if (key <= TECHNOLOGY && (reading->record == DEVICE || headless)) {
-        if (headless && key <= reading->last_key) add_slot(reading);
+        if (!dmi->slots.at || (headless && key <= reading->last_key)) add_slot(reading);
         reading->last_key = key;
         fill(&dmi->slots.at[dmi->slots.count - 1], key, value);
     }
@@ -146,7 +146,8 @@ static void read_udev_line(Reading *reading, Dmi *udev, const char *property) {
     const Reading into = {udev, reading->source, DEVICE, 0};
     while (udev->slots.count <= index) add_slot(&into)->bytes = 0;
     for (size_t key = 0; key < COUNT(UDEV_NAMES); key++)
-        if (after(name + 1, UDEV_NAMES[key]) == equals) fill(&udev->slots.at[index], (int)key, equals + 1);
+        if (udev->slots.at && after(name + 1, UDEV_NAMES[key]) == equals)
+            fill(&udev->slots.at[index], (int)key, equals + 1);
     if (after(name + 1, "MANUFACTURER=") && matches(equals + 1, GUEST_MAKERS)) reading->dmi->guest = true;
 }
 

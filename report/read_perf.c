@@ -50,7 +50,7 @@ static bool is_timestamp(const char *word) {
 static bool parse_csv(char *text, char separator, Count *count, const char *where) {
     char *const terms = strchr(text, '/'), *const terms_end = terms ? strchr(terms + 1, '/') : NULL;
     for (char *c = terms; terms_end && c < terms_end; c++)
-        if (*c == ',') *c = '+'; /* the terms of cpu/event=0xc7,umask=0x1/ are not quoted */
+        if (*c == ',') *c = ' '; /* the terms of cpu/event=0xc7,umask=0x1/ are not quoted */
     char *fields[MAX_FIELDS];
     const size_t total = split_at(text, separator, fields, MAX_FIELDS);
     size_t at = 2;
@@ -209,7 +209,7 @@ bool read_perf(Lines lines, Machine *machine) {
             if (title && *title == '\'' && strrchr(title, '\'') > title)
                 perf.command = format("%.*s", (int)(strrchr(title, '\'') - title - 1), title + 1);
         } else if (strstr(text, "seconds time elapsed")) perf.seconds = leading_number(text);
-        else if (*text && strchr("0123456789<-CSN", *text) && strpbrk(text, "_-r") && !strstr(text, ": ") &&
+        else if (*text && strchr("0123456789<-CSN", *text) && strpbrk(text, "_-r=") && !strstr(text, ": ") &&
                  strlen(text) < 512) {
             char copy[512], where[600];
             Count count = {.timestamp = UNKNOWN, .running = UNKNOWN};

@@ -172,7 +172,7 @@ void memory_theory(Machine *machine, const Typed *typed) {
     *theory = (MemoryTheory){.channels_if_full = UNKNOWN, .rated_mt_per_s = UNKNOWN};
     Range channels = {UNKNOWN, UNKNOWN}, rate = channels;
     const char *because = why_no_table(machine, &memory);
-    if (!because) {
+    if (!because && memory.modules.at) {
         channels = find_channels(&memory, theory);
         rate = find_rate(&memory, theory);
         theory->modules = (int)memory.modules.count;

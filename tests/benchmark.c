@@ -188,9 +188,9 @@ START_TEST(any_table_reads_back) {
     ck_assert_ptr_nonnull(freopen("build/table.txt", "w", stdout));
     print_table(1);
     fflush(stdout);
-    /* NOLINTNEXTLINE(cert-env33-c): a fixed command */
-    FILE *const csv =
-        popen("awk 'length > 100 { exit 1 }' build/table.txt && ./roofline-report --format csv build/table.txt", "r");
+    const char *const command =
+        "awk 'length > 100 { exit 1 }' build/table.txt && ./roofline-report --format csv build/table.txt";
+    FILE *const csv = popen(command, "r"); /* NOLINT(cert-env33-c): a fixed command */
     char text[256];
     ck_assert_ptr_nonnull(fgets(text, sizeof text, csv));
     for (const Row *row = plan.rows; row < plan.rows + plan.row_count; row++) {

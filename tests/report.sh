@@ -5,7 +5,7 @@
 report=$root/roofline-report
 run=$fixtures/run-format-1.txt
 cp "$run" run.txt
-scaled() { awk -v by="$1" '$1 ~ /^(memory|roof)$/ && $5 == "DRAM" { $11 *= by } 1' "$run"; }
+scaled() { awk -v by="$1" '$1 ~ /^(memory|roof)$/ && $5 == "DRAM" { $11 *= by } !/^run-label/' "$run"; }
 is() { jq -e "$1" out; }
 
 check 'a report with plots' gives 0 '^\| DRAM ' "$report" run.txt -o 'new/out dir'
@@ -108,7 +108,7 @@ check 'a signal ends it' test $? = 143
 check 'none of these leaves a draft' test -z "$(find kept -name '.*')"
 check 'a full standard output' gives 1 'cannot write' sh -c '"$0" run.txt >/dev/full' "$report"
 check 'an unwritable folder' gives 1 'cannot write' "$report" run.txt -o run.txt/out
-check 'a closed pipe' gives 0 '^(141|1)$' sh -c '{ "$0" fleet.txt --format json; echo $? >&2; } | head -c 1' "$report"
+check 'a closed pipe' gives 0 '^(141|1)$' sh -c '{ "$0" fleet.txt --format json; echo $? >&2; } | head -n 1' "$report"
 check 'without Jansson' cc -D_GNU_SOURCE "$root/report.c" "$root"/report/*.c -lm -o plain
 check 'JSON input says what it needs' gives 1 'install Jansson' ./plain "$fixtures/ert.json"
 check 'the examples check their results' gives 0 '^struct of arrays,' "$root/build/kernels"

@@ -54,7 +54,8 @@ check 'runs nothing' test ! -e uncounted
 mock perf 'case $* in *-a*true) exit 1 ;; *true) echo "1;;event;1;100.00;;" >&2; exit ;; esac
 while [ "$1" != -- ]; do [ "$1" != -o ] || file=$2; shift; done; shift
 printf "2000000000;ns;duration_time;1;100.00;;\n8000000000;;fp_ret_sse_avx_ops.all;1;100.00;;\n500000000;;cache-misses;1;100.00;;\n" >"$file"; exec "$@"'
-check '--profile, with a mock of perf' gives 0 . mocked "$run" $fast -o profiled --profile -- /bin/touch 'it ran' --no-dereference 'it ran' /dev/null
+check '--profile, with a mock of perf' gives 0 . mocked "$run" $fast -o profiled --profile -- /bin/touch -m 'it ran'
+check 'runs the command' test -e 'it ran'
 check 'adds the point' jq -e '.points[0] | .name == "touch" and .gflops == 4 and .flop_per_byte == 0.25' profiled/roofline.json
 
 check "ERT's config" gives 0 'do not apply.*ERT_RUN' "$run" "$fixtures/ert.config" --seconds 0.5

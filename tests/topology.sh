@@ -1,5 +1,6 @@
 #!/bin/sh
 # The plan that the benchmark makes for machines that are written here as sysfs trees.
+# shellcheck disable=SC2016 # sh -c scripts
 . tests/lib.sh
 
 put() { # FILE TEXT
@@ -53,7 +54,7 @@ has 'local memory' '^team: node0 4 local;.* CPUs 0,1,2,3$'
 has 'remote memory' '^team: node0 4 remote;'
 check 'no SMT by default' lacks '^team: all 16' out
 check 'siblings last, sharing L1' gives 0 '^team: all 16;.* L1 12 L2 64 .*,3,7,8,12,' plan --threads 16
-check 'OMP_NUM_THREADS caps the list' gives 0 'holds the run to 3 of 8' env OMP_NUM_THREADS=3 "$root/roofline" --plan --sysroot $tree
+check 'OMP_NUM_THREADS caps the list' gives 0 'holds the run to 3 of 8' env OMP_NUM_THREADS=3 "$root/roofline" --plan --sysroot "$tree"
 has 'the cap is the last count' '^team: all 3;'
 check 'too many threads' gives 2 'may use 16 CPUs' plan --threads 17
 put proc/self/status 'Cpus_allowed_list:\t5-6,13'
@@ -122,7 +123,7 @@ first=$("$root/roofline" --plan | sed -n 's/^team: all 1;.* CPUs //p')
 machine no-caches "$first"
 put proc/self/status "Cpus_allowed_list:\t$first"
 put proc/meminfo 'MemAvailable: 800000 kB'
-check 'no cache information' gives 0 'steps found in a size sweep' "$root/roofline" --sysroot $tree --only memory --seconds 2
+check 'no cache information' gives 0 'steps found in a size sweep' "$root/roofline" --sysroot "$tree" --only memory --seconds 2
 has 'still a DRAM roof' '^roof .* DRAM '
 
 machine two-types-two-nodes 1
@@ -130,7 +131,7 @@ cpu 0 0 0 32K:0 512K:0
 cpu 1 1 1 16K:1 256K:1
 nodes 0 1
 if "$root/roofline" --plan --threads 2 | grep -q 'CPUs 0,1$'; then
-    check 'numa rows' gives 0 '^numa +triad .* remote +node0 +1 ' "$root/roofline" --sysroot $tree --quick --seconds 0.5
+    check 'numa rows' gives 0 '^numa +triad .* remote +node0 +1 ' "$root/roofline" --sysroot "$tree" --quick --seconds 0.5
     has 'rows for a core type' '^memory +load .* L1 +little +1 '
     mv out run.txt
     check 'the report draws each type' gives 0 'core-types.svg' sh -c '"$0" run.txt -o . && cat report.md' "$root/roofline-report"
