@@ -373,12 +373,12 @@ static const struct {
 #define DO_READ(i, f) Vector x##i = AT(a, i);
 #define DO_WRITE(i, f) AT(a, i) = x##i;
 #define DO_TOUCH(i, f) if (i) { Vector x = AT(a, i); KEEP(x); }
-#define DO_ADD(i, one) x##i = PLUS(x##i, one); KEEP(x##i);
+#define DO_ADD(i, one) x##i = PLUS(x##i, one); HOLD(x##i);
 #define DO_DIV(i, f) { KEEP(q); Vector t = OVER(p, q); x##i = PLUS(x##i, t); KEEP(x##i); KEEP(t); }
-#define DO_FMA(i, FUSE) KEEP(p); x##i = FUSE(p, q, x##i); KEEP(x##i);
+#define DO_FMA(i, FUSE) HOLD(p); x##i = FUSE(p, q, x##i); HOLD(x##i);
 #define DO_FINISH(i, FUSE) DO_FMA(i, FUSE) DO_FMA(i, FUSE) DO_WRITE(i, _) BARRIER();
 #define DO_FMA_ADD(i, FUSE) { KEEP(p); Vector t = PLUS(p, p); x##i = FUSE(t, p, x##i); KEEP(x##i); KEEP(t); }
-#define DO_CHAIN(i, FUSE) KEEP(p); x0 = FUSE(p, q, x0); KEEP(x0);
+#define DO_CHAIN(i, FUSE) HOLD(p); x0 = FUSE(p, q, x0); HOLD(x0);
 #define DO_PAIR(i, pair) { const size_t k = at + lanes * 2 * (i); pair(op, streaming, a + k, b + k, c + k, s); }
 
 #define INLINE static inline __attribute__((always_inline))
@@ -431,7 +431,7 @@ INLINE void prefetch(const void *address, size_t bytes) {
         if (op == UPDATE) x = PLUS(x, s);                                                                             \
         if (op == SCALE) x = TIMES(x, s);                                                                             \
         if (op == SUM) x = PLUS(x, *(const V *)c);                                                                    \
-        if (op != STORE) KEEP(x);                                                                                     \
+        if (op != STORE) HOLD(x);                                                                                     \
         return x;                                                                                                     \
     }                                                                                                                 \
     INLINE TARGET void id##_pair(const Op op, const bool streaming, T *a, const T *b, const T *c, V s) {              \
@@ -523,6 +523,7 @@ static void offer(bool present, const char *name, const Kernels *fp64, const Ker
 }
 
 #define SPLAT(x) ((x) - (Vector){0})
+#define HOLD(x) KEEP(x) /* where only the compiler's own arithmetic needs it, and an intrinsic does not */
 #define PLUS(a, b) ((a) + (b))
 #define TIMES(a, b) ((a) * (b))
 #define OVER(a, b) ((a) / (b))
@@ -649,18 +650,32 @@ KERNELS(scalar_fp64, , double, double, 1, EACH_12, UNFUSED, NO_STREAMING)
 KERNELS(scalar_fp32, , float, float, 1, EACH_12, UNFUSED, NO_STREAMING)
 #endif
 #if defined(__VSX__)
-KERNELS(vsx_fp64, , double, __vector double, 2, EACH_24, __builtin_vsx_xvmaddadp, NO_STREAMING)
-KERNELS(vsx_fp32, , float, __vector float, 4, EACH_24, __builtin_vsx_xvmaddasp, NO_STREAMING)
+typedef double Vsx64 __attribute__((vector_size(16))); /* `__vector` in a macro's argument crashes gcc 12 */
+typedef float Vsx32 __attribute__((vector_size(16)));
+KERNELS(vsx_fp64, , double, Vsx64, 2, EACH_24, __builtin_vsx_xvmaddadp, NO_STREAMING)
+KERNELS(vsx_fp32, , float, Vsx32, 4, EACH_24, __builtin_vsx_xvmaddasp, NO_STREAMING)
+#ifdef __clang__ /* POWER9 loads vectors without the swaps that little-endian POWER8 needs */
+#define ON_POWER9 ON("power9-vector")
+#else
+#define ON_POWER9 ON("cpu=power9")
+#endif
+#if defined(__linux__) && !defined(_ARCH_PWR9)
+#define HAVE_POWER9
+KERNELS(power9_fp64, ON_POWER9, double, Vsx64, 2, EACH_24, __builtin_vsx_xvmaddadp, NO_STREAMING)
+KERNELS(power9_fp32, ON_POWER9, float, Vsx32, 4, EACH_24, __builtin_vsx_xvmaddasp, NO_STREAMING)
+#endif
 #elif defined(__riscv) && defined(__linux__) && (__riscv_v_intrinsic >= 12000 || __clang_major__ >= 19)
 #define HAVE_RVV
 #include <riscv_vector.h>
 #undef KEEP
+#undef HOLD
 #undef SPLAT
 #undef PLUS
 #undef TIMES
 #undef OVER
 #define ALL SIZE_MAX /* a request for more lanes than there are gets them all */
 #define KEEP(x) __asm__ volatile("" : "+vr"(x))
+#define HOLD(x) (void)(x) /* each KEEP costs a vsetvli */
 #define SPLAT(x) \
     _Generic((x), double : __riscv_vfmv_v_f_f64m1((double)(x), ALL), float : __riscv_vfmv_v_f_f32m1((float)(x), ALL))
 #define PLUS(a, b) __riscv_vfadd(a, b, ALL)
@@ -675,7 +690,10 @@ KERNELS(rvv_fp32, ON("arch=+v"), float, vfloat32m1_t, rvv_bytes / 4, EACH_24, RV
 static void offer_isas(const char *cap) {
     (void)cap;
     offer(true, "scalar", &scalar_fp64, &scalar_fp32, false);
-#if defined(__VSX__)
+#if defined(HAVE_POWER9)
+    const bool power9 = getauxval(AT_HWCAP2) & 0x00800000; /* PPC_FEATURE2_ARCH_3_00 */
+    offer(true, "vsx", power9 ? &power9_fp64 : &vsx_fp64, power9 ? &power9_fp32 : &vsx_fp32, false);
+#elif defined(__VSX__)
     offer(true, "vsx", &vsx_fp64, &vsx_fp32, false);
 #elif defined(HAVE_RVV)
     if (getauxval(AT_HWCAP) >> ('V' - 'A') & 1) __asm__ volatile("csrr %0, 0xc22" : "=r"(rvv_bytes)); /* vlenb */

@@ -7,7 +7,8 @@
 build() { # NAME COMPILER...: leaves NAME.s and NAME
     name=$1
     shift
-    "$@" -O2 -Wall -Wextra -Wconversion -Werror -Wno-unused-command-line-argument -S "$root/roofline.c" -o "$name.s" && "$@" -static "$name.s" -o "$name"
+    "$@" -O2 -Wall -Wextra -Wconversion -Werror -Wno-unused-command-line-argument -S "$root/roofline.c" -o "$name.s" &
+    "$@" -O2 -static "$root/roofline.c" -o "$name" && wait $!
 }
 
 # Small caches keep the emulated memory kernels short.
@@ -35,7 +36,7 @@ runs 'sse2, 128' qemu-x86_64 -cpu Nehalem ./x86
 runs 'avx, 256' qemu-x86_64 -cpu SandyBridge ./x86
 runs 'avx2, 256' qemu-x86_64 -cpu Haswell ./x86
 for cpu in haswell skylake znver2 znver3; do check "fills $cpu" fills x86.s avx2_fp64_fma x86_64 $cpu 2; done
-check 'fills icelake-server' fills x86.s avx512_fp64_fma x86_64 icelake-server 2
+check 'fills skylake-avx512' fills x86.s avx512_fp64_fma x86_64 skylake-avx512 2
 check 'fills znver4' fills x86.s avx512_fp64_fma x86_64 znver4 1
 
 for compiler in 'aarch64-linux-gnu-gcc -fopenmp' 'clang-19 --target=aarch64-linux-gnu'; do
@@ -53,9 +54,9 @@ done
 
 for compiler in 'powerpc64le-linux-gnu-gcc -fopenmp' 'clang-19 --target=powerpc64le-linux-gnu'; do
     check "$compiler" build power $compiler
-    runs 'vsx, 128' qemu-ppc64le ./power
+    for cpu in power8 power9; do runs 'vsx, 128' qemu-ppc64le -cpu $cpu ./power; done
     check "$compiler: vsx" loop_is power.s vsx_fp64_fma xvmadd.dp:48
-    check "$compiler fills POWER9" fills power.s vsx_fp64_fma powerpc64le pwr9 2
+    check "$compiler fills POWER9" fills power.s power9_fp64_fma powerpc64le pwr9 2
 done
 
 check 'riscv64 gcc' build riscv riscv64-linux-gnu-gcc -fopenmp
