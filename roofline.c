@@ -655,7 +655,7 @@ typedef float Vsx32 __attribute__((vector_size(16)));
 KERNELS(vsx_fp64, , double, Vsx64, 2, EACH_24, __builtin_vsx_xvmaddadp, NO_STREAMING)
 KERNELS(vsx_fp32, , float, Vsx32, 4, EACH_24, __builtin_vsx_xvmaddasp, NO_STREAMING)
 #ifdef __clang__ /* POWER9 loads vectors without the swaps that little-endian POWER8 needs */
-#define ON_POWER9 ON("power9-vector")
+#define ON_POWER9 ON("power9-vector,isa-v30-instructions")
 #else
 #define ON_POWER9 ON("cpu=power9")
 #endif

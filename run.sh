@@ -99,6 +99,7 @@ read_config() {
     [ -f "$config" ] || [ ! -f "$home/configs/$config" ] || config=$home/configs/$config
     { [ -r "$config" ] && [ ! -d "$config" ]; } || die 2 "$config: no such config; there are quick, default, publication and single-core"
     [ "$(tr -cd '\000' <"$config" | wc -c)" -eq 0 ] || die 2 "$config: a binary or UTF-16 file; save it as UTF-8 text"
+    [ -s "$config" ] || die 2 "$config: the file is empty"
     while read -r key value; do
         case $key in '') ;; ERT_*) read_ert_key "$key" "$value" ;; *) read_own_key "$key" "$value" ;; esac
     done <<END

@@ -51,11 +51,15 @@ static void put_perf(Buffer *out, const json_t *count) {
                          text_at(count, "event"), text_at(count, "pcnt-running")));
 }
 
+static double amount_of(const json_t *value) {
+    return json_is_string(value) ? number(json_string_value(value)) : json_number_value(value);
+}
+
 /* ERT's [label, number] pairs under, say, empirical.gflops.data. */
 static Named pair_at(const json_t *pairs, size_t i, const char *source) {
     const json_t *const pair = json_array_get(pairs, i), *const value = json_array_get(pair, 1);
     const char *const label = json_string_value(json_array_get(pair, 0));
-    const double amount = json_is_string(value) ? number(json_string_value(value)) : json_number_value(value);
+    const double amount = amount_of(value);
     if (i == MAX_LEVELS) fail(EXIT_FAILURE, "%s: more than %d roofs of a kind", source, MAX_LEVELS);
     if (!label || !(amount > 1e-12 && amount < 1e18))
         fail(EXIT_FAILURE, "%s: a roof must be a label and a positive number", source);
@@ -73,7 +77,8 @@ static int ert_threads(const json_t *empirical, const char *unit) {
     for (size_t i = 0; i < COUNT(keys); i++) {
         const json_t *value = json_object_get(json_object_get(json_object_get(empirical, unit), "metadata"), keys[i]);
         if (!value) value = json_object_get(json_object_get(empirical, "metadata"), keys[i]);
-        if (json_number_value(value) >= 1) threads = fmax(threads, 1) * json_number_value(value);
+        if (value && !(amount_of(value) >= 1)) return 0;
+        if (value) threads = fmax(threads, 1) * amount_of(value);
     }
     return threads <= MAX_THREADS ? (int)threads : 0;
 }

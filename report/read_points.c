@@ -244,6 +244,12 @@ bool read_points(Lines lines, Machine *machine) {
         }
     }
     if (!records.count) fail(EXIT_FAILURE, "%s: the points table has a header and no rows", machine->source);
+    const Record *const last = &records.at[records.count - 1];
+    if (records.count > 2 && matches(cell_of(&layout, last, NAME), "total|totals|sum|grand total")) {
+        warn("%s:%zu: the last row is taken for a spreadsheet's totals and left out; rename it to draw it",
+             machine->source, last->line);
+        records.count--;
+    }
     FOR_EACH(const Record, record, records) read_point(&layout, record, machine);
     return true;
 }

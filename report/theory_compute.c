@@ -73,7 +73,8 @@ static const Microarchitecture *refine(const Microarchitecture *core, const Cpu 
         if (known(block->max_ghz + other))
             return microarchitecture_named(block->max_ghz > other ? "Apple performance" : "Apple efficiency");
     }
-    if (!core) return NULL;
+    /* QEMU gives these names, and their model numbers, to guests of any later AMD host. */
+    if (!core || matches(block->name, "AMD EPYC Processor*|AMD Opteron * class*")) return NULL;
     if (after(core->name, "Bulldozer") && cpu->cpus > 1)
         *cores = floor(online_cpus(cpu) / 2.0); /* two CPUs share the units */
     if (after(core->name, "POWER9") || after(core->name, "POWER10")) {

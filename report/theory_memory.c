@@ -71,8 +71,8 @@ static Range find_rate(const Memory *memory, MemoryTheory *theory) {
     return rate;
 }
 
-/* Soldered memory has a record for each slice of the bus. Firmware often calls a 16-bit slice 64 bits wide, or gives
- * one slice for the whole. */
+/* Soldered memory has a record for each slice of the bus. Firmware often calls a 16-bit slice 64 bits wide, or lists
+ * fewer slices than there are. */
 static Range soldered_channels(const Memory *memory, MemoryTheory *theory) {
     double bits = 0;
     FOR_EACH(const Slot *, module, memory->modules) bits += fmin((*module)->data_bits, (*module)->total_bits);
@@ -83,13 +83,13 @@ static Range soldered_channels(const Memory *memory, MemoryTheory *theory) {
     theory->channels_source = format("%s of %g bits in all", counted(records, "soldered device"), bits);
     if (!known(bits)) return (Range){records / 4, fmin(records, limit)};
     if (channels > limit) return (Range){fmin(records / 4, limit), fmin(channels, memory->cpu_channels ? limit : 4)};
-    return records == 1 && bits < 64 ? (Range){channels, 2} : (Range){channels, channels};
+    return (Range){channels, fmax(channels, memory->cpu_channels ? memory->cpu_channels : 2)};
 }
 
 /* Counts channels by their names, if every slot has one and no channel has more than three slots. */
 static double named_channels(const Memory *memory, bool by_board, MemoryTheory *theory) {
     typedef struct {
-        const char *name;
+        const char *name, *first_locator;
         int slots;
         double bytes;
     } Channel;
@@ -97,14 +97,10 @@ static double named_channels(const Memory *memory, bool by_board, MemoryTheory *
     FOR_EACH(const Slot *, slot, memory->slots) {
         const char *const name = by_board ? channel_by_board(memory->dmi->product, *slot) : channel_by_locator(*slot);
         if (!name) return UNKNOWN;
-        for (const Slot **other = memory->slots.at; other < slot;
-             other++) /* two slots of one name: a socket is unnamed */
-            if (same((*other)->locator, (*slot)->locator) &&
-                same(text_or((*other)->bank, ""), text_or((*slot)->bank, "")))
-                return UNKNOWN;
         Channel *channel = NULL;
         FOR_EACH(Channel, each, channels) channel = same(each->name, name) ? each : channel;
-        if (!channel) channel = APPEND(channels, (Channel){name, 0, 0});
+        if (!channel) channel = APPEND(channels, (Channel){name, (*slot)->locator, 0, 0});
+        else if (same(channel->first_locator, (*slot)->locator)) return UNKNOWN; /* a socket goes unnamed */
         if (++channel->slots > 3) return UNKNOWN;
         if (holds_dram(*slot)) channel->bytes += known_or((*slot)->bytes, 1);
     }
@@ -115,6 +111,11 @@ static double named_channels(const Memory *memory, bool by_board, MemoryTheory *
     if (matches(first->type, "DDR5") && first->data_bits == 32 && populated > 2)
         return UNKNOWN; /* they may be sub-channels */
     if (memory->cpu_channels && populated > memory->cpu_channels) return UNKNOWN;
+    /* A bare letter may be no channel: J1 and J2 are connectors, and a desktop's DIMM_A to DIMM_D are just slots. */
+    const bool bare = !by_board && channels.count && !matches(channels.at[0].name, "*CH*|*Controller*");
+    if (bare && channels.count == 1 && memory->slots.count > 1) return UNKNOWN;
+    if (bare && populated > 2 && !memory->cpu_channels && channels.count == 4 && matches(first->locator, "*[A-Z]"))
+        return UNKNOWN;
     if (!by_board && matches(memory->dmi->product, "*PowerEdge [RTMC][4-9]*"))
         return UNKNOWN; /* there a letter is a socket */
     theory->uneven = most > least;

@@ -29,6 +29,7 @@ static const struct {
     {X86("AuthenticAMD", 25, 17, "EPYC", 8, 8) "Flags: fma avx lahf_lm avx512f xsaveopt\n", 128},
     {X86("AuthenticAMD", 26, 36, "Ryzen AI", 8, 4), 64},
     {X86("AuthenticAMD", 26, 80, "Not out yet", 8, 4), UNKNOWN},
+    {X86("AuthenticAMD", 23, 1, "AMD EPYC Processor (with IBPB)", 4, 4), UNKNOWN},
     {X86("AuthenticAMD", 21, 2, "FX", 8, 8), 32},
     {X86("AuthenticAMD", 25, 1, "EPYC", 8, 8) "On-line CPU(s) list: 0-2,5\n", 64},
     {NAMED("Cortex-A720", 2), 16},

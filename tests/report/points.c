@@ -59,6 +59,11 @@ static const char *const BAD[][2] = {
     {"name,flops,seconds\nk,1,2\n", "needs the columns"},
 };
 
+START_TEST(a_row_of_totals_is_no_point) {
+    ck_assert_uint_eq(machine_from(HEADER "\na,1,2\nb,1,2\nTotal,2,4\n", TYPED)->points.count, 2);
+}
+END_TEST
+
 START_TEST(bad_tables) { assert_refused(BAD[_i][0], TYPED, BAD[_i][1]); }
 END_TEST
 
@@ -96,6 +101,7 @@ END_TEST
 void add_points_tests(TCase *tests) {
     tcase_add_test(tests, worked_examples);
     tcase_add_loop_test(tests, forms_of_saving, 0, COUNT(SAME_POINT));
+    tcase_add_test(tests, a_row_of_totals_is_no_point);
     tcase_add_loop_test(tests, bad_tables, 0, COUNT(BAD));
     tcase_add_test(tests, a_point_is_judged_by_its_own_case);
     tcase_add_loop_test(tests, advice, 0, COUNT(ADVICE));
