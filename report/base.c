@@ -98,8 +98,12 @@ bool matches(const char *text, const char *patterns) {
     while (text && *patterns) {
         char pattern[96];
         const size_t length = strcspn(patterns, "|");
-        snprintf(pattern, sizeof pattern, "%.*s", (int)length, patterns);
-        if (!fnmatch(pattern, text, FNM_CASEFOLD)) return true;
+        const size_t literal = strcspn(patterns, "|*?["); /* most patterns fail here, where it is quick */
+        if (length < sizeof pattern && !strncasecmp(patterns, text, literal)) {
+            memcpy(pattern, patterns, length);
+            pattern[length] = 0;
+            if (!fnmatch(pattern, text, FNM_CASEFOLD)) return true;
+        }
         patterns += length + (patterns[length] == '|');
     }
     return false;

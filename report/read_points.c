@@ -88,9 +88,7 @@ static Column column_named(const char *heading) {
 
 static bool read_header(const Line *line, Layout *layout) {
     const char *const text = line->text;
-    if (strlen(text) > 2000 ||
-        (!strcasestr(text, "flop") && !strcasestr(text, "intensity") && !strcasestr(text, "seconds")))
-        return false;
+    if (strlen(text) > 2000 || (!strcasestr(text, "flop") && !strcasestr(text, "name"))) return false;
     if (strstr(text, "median") && strstr(text, "section")) return false; /* the benchmark's own header */
     for (const char *separator = ",;\t| "; *separator; separator++) {
         Record record;
