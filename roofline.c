@@ -1017,6 +1017,7 @@ static void read_machine(void) {
 #define ASSUMED_CACHE_BYTES (128 * MIB) /* where the system names none: more than such machines have */
 #define DRAM_OVER_CACHES 12             /* 4x for each of three arrays */
 #define LEAST_DRAM_OVER_CACHES 4
+#define MANY_THREADS 16 /* from here on, each may get only a few GB/s from DRAM */
 
 typedef struct {
     _Alignas(2 * LINE_BYTES) const Cpu *cpu;
@@ -1465,7 +1466,8 @@ static Walk lay_out(const Row *row, Variant variant, const Member *member) {
     if (!arrays) return walk;
 
     const size_t set = row->set_bytes ? row->set_bytes : member->set_bytes[row->level];
-    size_t block = BLOCK_BYTES; /* shorter for a heavier sweep, so that it takes no longer */
+    /* A block must be a small part of a trial: shorter for a heavy sweep, and where many threads share the memory. */
+    size_t block = row->team->threads < MANY_THREADS ? BLOCK_BYTES : BLOCK_BYTES / 4;
     for (unsigned flops = row->flops; flops > 32 && block > 48 * KIB; flops /= 2) block /= 2;
     const bool in_blocks = set >= 4 * block && !settings.stream;
     walk.blocks = in_blocks ? set / block : set > 0;
@@ -1514,6 +1516,11 @@ static size_t settling_bytes(const Row *row, const Member *member) {
     return LESSER(3 * set, member->cache_bytes / 2 * 3);
 }
 
+static double timed_seconds(const Row *row) {
+    const size_t longer = row->section != PEAK && row->level >= DRAM ? row->team->threads / MANY_THREADS : 0;
+    return plan.trial_seconds * (double)LESSER(1 + longer, 4);
+}
+
 static double warm_seconds(const Row *row) { /* wide arithmetic must have lowered the clock before it is timed */
     return plan.trial_seconds * (row->op == FMA || row->op == FMA_ADD ? 1 : 0.25);
 }
@@ -1532,7 +1539,7 @@ static void run_trial(const Row *row, Variant variant, Member *member) {
     const double ghz_before = row->section == PEAK ? clock_ghz() : 0;
     meet(&row->team->barrier, row->team->threads);
     member->trial.start = now();
-    const size_t passes = run_until(&walk, member, settings.stream ? 0 : member->trial.start + plan.trial_seconds, 0);
+    const size_t passes = run_until(&walk, member, settings.stream ? 0 : member->trial.start + timed_seconds(row), 0);
     member->trial.end = now();
     const double ghz_after = clock_ghz();
     member->trial.ghz = GREATER(ghz_before, ghz_after);
@@ -1725,7 +1732,13 @@ static void find_caches_by_sweep(void) {
     run_rows(now() + plan.seconds / 5, true);
     caches_from_steps(plan.rows, plan.row_count);
     drop_rows();
-    for (size_t t = 0; t < plan.team_count; t++) size_caches(&plan.teams[t]);
+    for (Team *team = plan.teams; team < plan.teams + plan.team_count; team++) {
+        size_caches(team);
+        for (Member *m = team->members; m < team->members + team->threads; m++)
+            for (size_t level = 0; level < CACHES; level++)
+                if (m->set_bytes[level] > team->share_bytes)
+                    m->set_bytes[level] = 0; /* the memory is laid out already */
+    }
     plan_rows();
     note("the system gives no cache sizes: these are steps found in a size sweep");
 }
@@ -1935,7 +1948,7 @@ static void print_stream(void) {
 static void print_plan(void) {
     double least = (double)plan.memory_bytes / (1e9 * (double)LESSER(plan.workers, 100));
     for (const Row *row = plan.rows; row < plan.rows + plan.row_count; row++)
-        least += plan.trial_seconds + warm_seconds(row) +
+        least += timed_seconds(row) + warm_seconds(row) +
                  (double)settling_bytes(row, row->team->members) / LESSER(5e9, 100e9 / (double)row->team->threads);
     print_facts(plan.seconds);
     printf("least-seconds: %.1f\nrows: %zu\n", least, plan.row_count);
@@ -1958,7 +1971,7 @@ static int run(void) {
     read_machine();
     make_plan();
     if (settings.plan) return print_plan(), EXIT_SUCCESS;
-    if (!plan.row_count && machine.caches_known)
+    if (!plan.row_count && settings.stream)
         fail(EXIT_FAILURE, "nothing to measure: %s", note_count ? notes[note_count - 1] : "no rows");
     measure();
     if (!machine.pinned) note("threads could not be pinned, so the system placed them");

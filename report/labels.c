@@ -94,6 +94,12 @@ Placement place_near(Scene *scene, const char *text, Spot spot) {
             FOR_EACH(const Shape, other, scene->shapes)
                 if (ring && cost < least && other->radius > 2 && touch(&leader, other))
                     cost += other->is_text ? 300 : 20;
+            const Shape halo = {shape.from, shape.to, 2 * TEXT_RADIUS,
+                                true}; /* a marker in it could pass for its own */
+            FOR_EACH(const Shape, other, scene->shapes)
+                if (cost < least && !other->is_text && other->radius > 2 &&
+                    (other->from.x != spot.x || other->from.y != spot.y) && touch(&halo, other))
+                    cost += 40;
             if (cost < least) least = cost, best = (Placement){centre, 0, true, ring > 0, tip};
         }
     if (best.found) APPEND(scene->shapes, text_shape(best.centre, width, 1, 0));

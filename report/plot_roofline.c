@@ -83,12 +83,12 @@ static void add_level(Plot *plot, double gflops, double gb_per_s, Style style, c
 }
 
 /* The ceilings worth a line: those that are not within a label's height of one already chosen. */
-static NamedList choose_ceilings(const Run *run, const Row *peak) {
+static NamedList choose_ceilings(const Run *run, const Row *peak, size_t points) {
     NamedList ceilings = {0};
     if (!peak || !peak->isa) return ceilings;
     const char *const wanted[][2] = {
         {"fma", "scalar"}, {"chain", "scalar"}, {"add", peak->isa}, {"fma", NULL}, {"fma-add", peak->isa}};
-    for (size_t i = 0; i < COUNT(wanted); i++)
+    for (size_t i = 0; i < (points > 10 ? 2 : COUNT(wanted)); i++) /* a crowded chart keeps those that advice names */
         FOR_EACH(const Row, row, run->rows) {
             if (!row_fits(row,
                           (Query){"peak", wanted[i][0], peak->type, wanted[i][1], NULL, peak->cores, peak->threads}))
@@ -162,7 +162,7 @@ static bool plot_machine(Plot *plot, const Report *report, const Machine *machin
     const double peak = roof_value(roofs, precision), memory = roof_value(roofs, memory_level(run));
     const double theory_peak = whole ? theory_for(machine, precision) : UNKNOWN,
                  theory_memory = theory_for(machine, "DRAM");
-    const NamedList ceilings = choose_ceilings(run, top ? top->row : NULL);
+    const NamedList ceilings = choose_ceilings(run, top ? top->row : NULL, machine->points.count);
     double fastest = UNKNOWN, slowest = theory_memory;
     FOR_EACH(const Roof, roof, roofs)
         if (same(roof->unit, "GB/s")) fastest = fmax(fastest, roof->value), slowest = fmin(slowest, roof->value);

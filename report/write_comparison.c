@@ -108,7 +108,7 @@ void put_comparison(Document *document, const Report *report) {
     }
     put_plot(document, report, "roofline", "Rooflines");
     if (comparison->side_by_side) put_setups(document, report->machines);
-    if (!fleet && comparison->fleet) put_fleet(document, comparison);
+    if (!fleet && comparison->fleet && !document->plain) put_fleet(document, comparison);
 }
 
 void write_results(FILE *out, const Report *report) {

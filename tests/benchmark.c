@@ -44,6 +44,7 @@ START_TEST(memory_kernels_compute_every_element) {
     plan.memory = memory;
     for (Op op = STORE; op <= SWEEP; op++) {
         const Row row = {.op = op,
+                         .team = &(Team){.threads = 1},
                          .precision = random_below(2),
                          .set_bytes = 48 * KIB + random_below(BYTES - 48 * KIB),
                          .flops = 1 + random_below(9)};
