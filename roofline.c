@@ -1473,13 +1473,13 @@ static Walk lay_out(const Row *row, Variant variant, const Member *member) {
     walk.blocks = in_blocks ? set / block : set > 0;
     walk.block_bytes = in_blocks ? block : set;
     walk.base = plan.memory + member->pool_offset;
-    walk.job.unfused &=
-        row->op == TRIAD && walk.lanes * ELEMENT_BYTES[row->precision] <= LINE_BYTES; /* else it cannot fit */
-    walk.step = walk.lanes * step_vectors(walk.job.unfused ? SPLIT_TRIAD : row->op, walk.accumulators);
     /* Arrays lie whole pages apart: a store a few lines ahead of a load, modulo 4096, would stall it. */
     size_t room = walk.block_bytes / (settings.stream ? 3 : arrays);
     if (!settings.stream) room = round_down(room, room < PAGE_BYTES || arrays == 1 ? LINE_BYTES : PAGE_BYTES);
     walk.array_gap_bytes = settings.stream ? round_up(room, PAGE_BYTES) + stream_gap_bytes() : room;
+    const size_t room_vectors = room / ELEMENT_BYTES[row->precision] / walk.lanes;
+    walk.job.unfused &= row->op == TRIAD && step_vectors(SPLIT_TRIAD, walk.accumulators) <= room_vectors;
+    walk.step = walk.lanes * step_vectors(walk.job.unfused ? SPLIT_TRIAD : row->op, walk.accumulators);
     const size_t steps = GREATER(room / ELEMENT_BYTES[row->precision] / walk.step, 1);
     const size_t streams = GREATER(LESSER(variant.streams, steps), 1);
     size_t each = steps / streams;
@@ -1526,13 +1526,14 @@ static double warm_seconds(const Row *row) { /* wide arithmetic must have lowere
 }
 
 /* The one timing routine: every member of the row's team runs it at once. */
-static void run_trial(const Row *row, Variant variant, Member *member) {
+static void run_trial(const Row *row, Variant variant, bool caches_settled, Member *member) {
     Walk walk = lay_out(row, variant, member);
     if (OP[row->op].arrays && walk.blocks) {
         Walk light = walk; /* the same traffic, without waiting for a heavy sweep's arithmetic */
         light.job.flops = LESSER(row->flops, 3);
         check_every_vector(light, member);
-        if (!settings.stream) run_until(&light, member, 0, settling_bytes(row, member) / walk.block_bytes);
+        if (!settings.stream && !caches_settled)
+            run_until(&light, member, 0, settling_bytes(row, member) / walk.block_bytes);
     }
     meet(&row->team->barrier, row->team->threads);
     if (!settings.stream) run_until(&walk, member, now() + warm_seconds(row), 0);
@@ -1605,7 +1606,8 @@ static Variant next_variant(Row *row, bool settled) {
 
 /* The rotation. It is written by one thread between barriers, and read by all. */
 static struct {
-    double start, deadline, turn_end, trial_start;
+    double start, deadline, turn_end, visit_end, trial_start;
+    bool caches_settled; /* by the trial just before, which had the same traffic */
     Team *team;
     Row *row;
     Variant variant;
@@ -1631,8 +1633,15 @@ static void choose_trial(void) {
         turn.row->spent_seconds += settings.stream ? 1 : time - turn.trial_start;
         if (settings.stream && turn.row->sample_count == 1) turn.row->rate = 0; /* STREAM drops the first pass */
     }
-    turn.row = !turn.row || time < turn.turn_end ? neediest_row(turn.team) : NULL;
+    /* Settling a large cache takes longer than a trial. A DRAM row then stays on, and tunes for as long again. */
+    const Row *const last = turn.row;
+    const unsigned was_streaming = turn.variant.streaming;
+    if (last && turn.visit_end <= 0) turn.visit_end = time + (time - turn.trial_start) - 2 * timed_seconds(last);
+    const bool stays = last && last->level == DRAM && last->section != SIZE && last->section != STREAM &&
+                       last->sample_count > 1 && time < LESSER(turn.visit_end, turn.deadline);
+    if (!stays) turn.visit_end = 0, turn.row = !last || time < turn.turn_end ? neediest_row(turn.team) : NULL;
     if (turn.row) turn.variant = next_variant(turn.row, time - turn.start > 0.8 * (turn.deadline - turn.start));
+    turn.caches_settled = stays && turn.variant.streaming == was_streaming;
     turn.trial_start = time;
 }
 
@@ -1681,7 +1690,7 @@ static void work(const Cpu *cpu, bool touch) {
             if (member == team->members) choose_trial();
             meet(&team->barrier, team->threads);
             if (!turn.row) break;
-            run_trial(turn.row, turn.variant, member);
+            run_trial(turn.row, turn.variant, turn.caches_settled, member);
             meet(&team->barrier, team->threads);
         }
     }
