@@ -1,5 +1,6 @@
 #include "inputs.h"
 
+#include "launchers.h"
 #include "readers.h"
 
 #include <dirent.h>
@@ -37,61 +38,15 @@ static void read_runs_in_turn(Inputs *inputs, Lines lines, const char *source, c
     read_machine(inputs, (Lines){lines.at + first, lines.count - first}, source, node);
 }
 
-/* The length of a launcher's prefix: " 3: " from srun -l, "[1,3]<stdout>:" from mpirun, "node3: " from pdsh. */
-static size_t prefix_length(const char *line) {
-    const size_t indent = strspn(line, " "), length = strcspn(line + indent, " \t:");
-    return length && length < 256 && line[indent + length] == ':' && !after(line + indent, "summary:")
-               ? indent + length + 1
-               : 0;
-}
-
-static int by_node(const void *a, const void *b) {
-    const Line *const x = a, *const y = b;
-    const size_t x_length = strcspn(x->text, ":"), y_length = strcspn(y->text, ":");
-    if (x_length != y_length) return x_length < y_length ? -1 : 1;
-    const int order = memcmp(x->text, y->text, x_length);
-    return order ? order : (x->number > y->number) - (x->number < y->number);
-}
-
-static const char *node_name(const char *line) {
-    const int length = (int)strcspn(line, ":");
-    const char *const comma = memchr(line, ',', (size_t)length);
-    if (*line == '[' && comma) return format("rank %d", leading_count(comma + 1, 0));
-    return format("%s%.*s", line[strspn(line, "0123456789")] == ':' ? "task " : "", length, line);
-}
-
-/* Splits one stream by node, if a launcher has prefixed its lines. */
-static bool read_nodes(Inputs *inputs, Lines lines, const char *source) {
-    bool prefixed = false;
-    FOR_EACH(const Line, line, lines) prefixed |= prefix_length(line->text) && find_version_line(line->text);
-    if (!prefixed) return false;
-    size_t count = 0;
-    FOR_EACH(const Line, line, lines)
-        if (prefix_length(line->text) && !strstr(line->text, "<stderr>:"))
-            lines.at[count++] = (Line){line->text + strspn(line->text, " "), line->number};
-    qsort(lines.at, count, sizeof(Line), by_node);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        const char *const prefix = lines.at[first].text, *const node = node_name(prefix);
-        const size_t length = prefix_length(prefix);
-        bool has_run = false;
-        for (end = first; end < count && !strncmp(lines.at[end].text, prefix, length); end++) {
-            char *const rest = lines.at[end].text + length;
-            lines.at[end].text = rest + (*rest == ' ');
-            has_run |= find_version_line(rest) != NULL;
-        }
-        if (has_run)
-            read_runs_in_turn(inputs, (Lines){lines.at + first, end - first}, format("%s (%s)", source, node), node);
-        else warn("%s: %s gave no run; it said: %s", source, node, lines.at[first].text);
-    }
-    return true;
-}
-
 void read_text(Inputs *inputs, char *text, const char *source) {
     const size_t before = inputs->runs.count + inputs->loose.count;
     clean_text(text, source);
     text = read_json(text, source, &inputs->runs);
     const Lines lines = split_lines(text, source);
-    if (lines.count && !read_nodes(inputs, lines, source)) read_runs_in_turn(inputs, lines, source, NULL);
+    const Nodes nodes = split_by_node(lines, source);
+    FOR_EACH(const Node, node, nodes)
+        read_runs_in_turn(inputs, node->lines, format("%s (%s)", source, node->name), node->name);
+    if (lines.count && !nodes.count) read_runs_in_turn(inputs, lines, source, NULL);
     if (inputs->runs.count + inputs->loose.count == before)
         fail(EXIT_FAILURE,
              "%s: not recognised as a run, lscpu, dmidecode, a points table, or output of perf, likwid, ERT or STREAM",

@@ -17,6 +17,7 @@ table)
     awk '!/^(peak|memory|size|intensity|stream|tuned:) / || NR % 14 == 0' tests/fixtures/run-format-1.txt >"$dir/thin"
     sed -n "s/^rows: .*/rows: $(grep -Ec '^(peak|memory|size|intensity|stream) ' "$dir/thin")/; p" "$dir/thin" >"$dir/table"
     for node in a b c; do sed "s/^/$node: /" "$dir/summary"; done >"$dir/fleet"
+    sed 's/^/[1,0]<stdout>:/; s/ all / [1,0]<stdout>:all /' "$dir/summary" >"$dir/tagged"
     ;;
 dmi) cp tests/fixtures/dmi*.txt tests/fixtures/udev.txt "$dir" ;;
 json) cp tests/fixtures/*.json "$dir" ;;

@@ -68,7 +68,7 @@ check 'nothing in a config or after a refusal ran' test -z "$(find . -name pwned
 check 'mpirun' env OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 mpirun --mca plm isolated --mca btl self --oversubscribe -np 2 "$run" $fast -o fleet
 check 'gives a fleet of named nodes' gives 0 "^# Fleet of 2 runs" "$root/roofline-report" fleet
 check 'by their names' grep -q "^run-node: $(uname -n)" fleet/*-2/run.txt
-check 'mpirun --tag-output' sh -c 'OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 mpirun --mca plm isolated --mca btl self --oversubscribe --tag-output -np 2 "$@" >tagged' - "$root/roofline" $fast
+check 'mpirun --tag-output' sh -c 'OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 mpirun --mca plm isolated --mca btl self --oversubscribe --tag-output -np 2 "$@" >tagged' - "$root/roofline" --seconds 0.5
 check 'is split by rank' gives 0 'rank 1' "$root/roofline-report" tagged
 check "a batch script's own shell" env ENVIRONMENT=BATCH SLURM_PROCID=0 SLURMD_NODENAME=n1 "$run" $fast -o batch
 check 'is no fleet' lacks run-node batch/run.txt

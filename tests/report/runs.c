@@ -113,6 +113,23 @@ START_TEST(only_differences_beyond_the_spread_are_marked) {
 }
 END_TEST
 
+/* Three ranks' tables, cut into pieces anywhere, interleaved and tagged as mpirun does it. */
+START_TEST(tagged_pieces_are_joined) {
+    const char *const table = table_with(DRAM(1, 20) DRAM(4, 70), 2), *rest[] = {table, table, table}, *stream = "";
+    seed_random(_i);
+    while (*rest[0] || *rest[1] || *rest[2]) {
+        const unsigned rank = random_below(3);
+        const size_t length = (size_t)fmin((rest[rank] == table ? 30 : 1) + random_below(60),
+                                           (double)strcspn(rest[rank], "\n") + (*rest[rank] != 0));
+        if (length) stream = format("%s[1,%u]<stdout>:%.*s", stream, rank, (int)length, rest[rank]);
+        rest[rank] += length;
+    }
+    const Report *const report = try_report(stream, "");
+    assert_has(written(write_text, report), "Fleet of 3 runs");
+    FOR_EACH(const Machine, machine, report->machines) assert_near(best_rate(&machine->run, (Query){0}), 70);
+}
+END_TEST
+
 START_TEST(labels_never_overlap) {
     Scene scene = {.high = {700, 450}};
     Spot centres[20];
@@ -137,5 +154,6 @@ void add_run_tests(TCase *tests) {
     tcase_add_test(tests, peers_files_are_runs);
     tcase_add_test(tests, findings_from_a_run);
     tcase_add_test(tests, only_differences_beyond_the_spread_are_marked);
+    tcase_add_loop_test(tests, tagged_pieces_are_joined, 0, 20);
     tcase_add_loop_test(tests, labels_never_overlap, 0, 10);
 }
