@@ -13,8 +13,7 @@ static void read_machine(Inputs *inputs, Lines lines, const char *source, const 
     Machine machine = new_machine(source);
     bool found = false;
     for (size_t i = 0; i < COUNT(READERS); i++) found |= READERS[i](lines, &machine);
-    if (node && !machine.run.origin)
-        fail(EXIT_FAILURE, "%s: %s gave no run; it said: %s", source, node, lines.at[0].text);
+    if (node && !machine.run.origin) fail(EXIT_FAILURE, "%s: the table is cut short after its first line", source);
     if (node && !machine.on_node) machine.label = node, machine.on_node = true;
     if (inputs->runs.count == MAX_RUNS) fail(EXIT_FAILURE, "%s: more than %d runs", source, MAX_RUNS);
     if (machine.run.origin) APPEND(inputs->runs, machine);

@@ -81,7 +81,8 @@ START_TEST(register_kernels_stay_exact_in_the_longest_call) {
     for (unsigned isa = 0; isa < isa_count; isa++)
         for (Op op = FMA; op <= CHAIN; op++) {
             Member member = {0};
-            Walk walk = lay_out(&(Row){.op = op, .precision = (Precision)_i}, (Variant){.isa = isa}, &member);
+            Walk walk = lay_out(&(Row){.op = op, .precision = (Precision)_i, .team = &(Team){.threads = 1}},
+                                (Variant){.isa = isa}, &member);
             walk.job.repeats = MAX_REPEATS;
             call_and_check(&walk, &member, 0, 0);
             ck_assert_msg(member.checks == 1 && !member.failures, "%s %s", isas[isa].name, OP[op].name);
