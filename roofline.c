@@ -220,11 +220,12 @@ static const struct {
     {"--threads", "1,2,4-8", MACRO(ROOFLINE_THREADS), set_threads, "thread counts [1, doublings, all cores]"},
     {"--precision", "fp64,fp32", MACRO(ROOFLINE_PRECISION), set_precision, "all for peak, the first elsewhere [both]"},
     {"--flops", "1,2,4", MACRO(ROOFLINE_FLOPS), set_flops, "FLOP an element in the FMA sweep [1 to 1024]"},
-    {"--memory", "2G", MACRO(ROOFLINE_MEMORY), set_memory, "DRAM working set in all [12x the caches]"},
+    {"--memory", "2G", MACRO(ROOFLINE_MEMORY), set_memory, "DRAM working set in all [12-32x the caches]"},
     {"--isa", "avx2", MACRO(ROOFLINE_ISA), set_isa, "widest instruction set [the CPU's widest]"},
     {"--only", "peak,memory", MACRO(ROOFLINE_ONLY), set_only, "of peak,memory,size,intensity,stream,numa"},
     {"--seconds", "60", MACRO(ROOFLINE_SECONDS), set_seconds, "time to spend [9.5 to 14.5, by the cores]"},
-    {"--array-size", "80000000", "STREAM_ARRAY_SIZE", NULL, set_elements, "elements in each stream array [4x caches]"},
+    {"--array-size", "80000000", "STREAM_ARRAY_SIZE", NULL, set_elements,
+     "elements in each stream array [--memory / 3]"},
     {"--ntimes", "10", "NTIMES", NULL, set_passes, "passes of --stream; the first is dropped"},
     {"--stream-type", "float", MACRO(STREAM_TYPE), set_type, "double or float [the first precision]"},
     {"--offset", "0", "OFFSET", NULL, set_offset, "elements between the arrays of --stream"},
@@ -1194,7 +1195,10 @@ static size_t stream_gap_bytes(void) {
 
 /* Sets a team's DRAM working set, as `scale` of what it would like, and the memory that each member needs. */
 static void size_dram(Team *team, const List *nodes, double scale) {
-    double bytes = (double)team->cache_bytes * DRAM_OVER_CACHES;
+    /* A cache keeps part of any set, and a guest may reach more caches than it is told of: go further where it is
+     * cheap. */
+    const double caches = (double)team->cache_bytes;
+    double bytes = GREATER(DRAM_OVER_CACHES * caches, LESSER(32 * caches, 1024.0 * (double)MIB));
     if (settings.memory_bytes) /* a team on some of the nodes takes their part */
         bytes = (double)settings.memory_bytes / (double)nodes->count *
                 (double)(team->placement ? 1 : LESSER(team->threads, nodes->count));
@@ -1241,13 +1245,13 @@ static void plan_memory(const List *nodes) {
     limit_memory(SIZE_MAX / 3, 0); /* what a 32-bit address space offers in one piece */
     const double usable = 0.85 * (double)machine.free_bytes - 8.0 * (double)MIB;
     double scale = 1, bytes = lay_out_pools(nodes, scale);
-    while (bytes > usable && !settings.memory_bytes && scale > 0.2) bytes = lay_out_pools(nodes, scale *= 0.9);
+    while (bytes > usable && !settings.memory_bytes && scale > 0.08) bytes = lay_out_pools(nodes, scale *= 0.9);
     if (bytes > usable)
         fail(settings.memory_bytes || settings.stream_elements ? EXIT_USAGE : EXIT_FAILURE,
              "the run needs %.0f MiB of memory, but only %.0f MiB can be had", bytes / (double)MIB,
              GREATER(usable, 0) / (double)MIB);
     if (scale < 1 && plan.teams[plan.team_count - 1].members[0].set_bytes[DRAM])
-        note("the memory limit holds the DRAM working set to %.1fx the caches", scale * DRAM_OVER_CACHES);
+        note("the memory limit holds the DRAM working set to %.0f%% of its usual size", 100 * scale);
     plan.memory_bytes = (size_t)bytes;
 }
 
@@ -1513,7 +1517,8 @@ static size_t run_until(Walk *walk, Member *member, double deadline, size_t leas
 static size_t settling_bytes(const Row *row, const Member *member) {
     if (!OP[row->op].arrays || settings.stream) return 0;
     const size_t set = row->set_bytes ? row->set_bytes : member->set_bytes[row->level];
-    return LESSER(3 * set, member->cache_bytes / 2 * 3);
+    const size_t cheap = LESSER(4 * member->cache_bytes, 256 * MIB / row->team->threads);
+    return LESSER(3 * set, GREATER(member->cache_bytes / 2 * 3, cheap));
 }
 
 static double timed_seconds(const Row *row) {

@@ -49,7 +49,7 @@ machine two-sockets 15
 for i in $(seq 0 15); do cpu "$i" $((i % 8 / 4)) $((i % 8)) 32K:$((i % 8)) 1024K:$((i % 8)) 16384K:$((i % 8 / 4 * 4)); done
 nodes 0-3,8-11 4-7,12-15
 check 'threads spread over sockets' gives 0 '^team: all 2;.* CPUs 0,4$' plan
-has 'a thread for each core' '^team: all 8;.* L1 24 L2 128 L3 4096 DRAM 64512; CPUs 0,4,1,5,2,6,3,7$'
+has 'a thread for each core' '^team: all 8;.* L1 24 L2 128 L3 4096 DRAM 132096; CPUs 0,4,1,5,2,6,3,7$'
 has 'local memory' '^team: node0 4 local;.* CPUs 0,1,2,3$'
 has 'remote memory' '^team: node0 4 remote;'
 check 'no SMT by default' lacks '^team: all 16' out
