@@ -23,8 +23,9 @@ for name in "''@kinds\`true\`" "#\"'@kinds{" 'a\n}; exit; &amp;'; do
 done
 if command -v pdftotext >/dev/null; then
     check 'the PDF has the size asked' gives 0 'page width="23[78][.0-9]*" height="288' pdftotext -bbox column/roofline.pdf -
-    # Helvetica's line is 1.12 of its size, and DejaVu's 1.16.
-    check 'and 8 pt type' awk -F '"' '/>Arithmetic</ { found = $8 - $4 > 8.8 && $8 - $4 < 9.5 } END { exit !found }' out
+    check 'its text can be read' gives 0 '>Arithmetic' pdftohtml -xml -stdout -i -zoom 1 column/roofline.pdf
+    font=$(sed -n 's/.* font="\([0-9]*\)">Arithmetic.*/\1/p' out)
+    check 'and is 8 pt type' grep -q "<fontspec id=\"$font\" size=\"8\"" out
 fi
 
 mkdir old plain
