@@ -45,6 +45,18 @@ START_TEST(profile_format_1_reads_whole) {
 }
 END_TEST
 
+START_TEST(a_profile_with_scaled_counts_reads_whole) {
+    const Machine *const machine = machine_from(NULL, "round-figures.txt release-1.1.profile");
+    const Point *const add = machine->points.at;
+    ck_assert_uint_eq(machine->points.count, 2);
+    ck_assert(same(add->name, "add") && add->seconds == 0.303954 && add->flops == 152553533);
+    assert_near(add->gflops, 0.5019);
+    assert_has(add[1].counted.withheld, "too few samples");
+    ck_assert_uint_eq(add->counted.profile->caveats.count, 2);
+    assert_has(add->counted.profile->caveats.at[1], "the counts of add are estimates");
+}
+END_TEST
+
 START_TEST(the_json_of_release_1_reads_whole) {
     const Machine *const machine = machine_from(NULL, "roofline-1.0.json");
     const Point *const points = machine->points.at;
@@ -189,6 +201,7 @@ TESTS(run) {
     tcase_add_test(tests, format_1_reads_whole);
     tcase_add_test(tests, format_2_reads_whole);
     tcase_add_test(tests, profile_format_1_reads_whole);
+    tcase_add_test(tests, a_profile_with_scaled_counts_reads_whole);
     tcase_add_test(tests, the_json_of_release_1_reads_whole);
     tcase_add_loop_test(tests, pasting_changes_no_figure, 0, 72);
     tcase_add_loop_test(tests, the_summary_gives_the_same_roofs, 0, 10);
