@@ -10,12 +10,14 @@ for candidate in apt-get dnf apk pacman brew pkg; do
     if [ -z "$manager" ] && have $candidate; then manager=$candidate; fi
 done
 
-# need TEST APT [DNF APK PACMAN BREW PKG]: TEST is a command, lib:NAME for pkg-config, or header:FILE; a package of - is none.
+# need TEST APT [DNF APK PACMAN BREW PKG]: TEST is a command, lib:NAME for pkg-config, header:FILE or archive:FILE.
+# A package of - is none.
 missing=
 need() {
     case $1 in
     lib:*) pkg-config --exists "${1#lib:}" 2>/dev/null && return ;;
     header:*) echo "#include <${1#header:}>" | cc -E - >/dev/null 2>&1 && return ;;
+    archive:*) [ -f "$(cc -print-file-name="${1#archive:}" 2>/dev/null)" ] && return ;;
     *) have "$1" && return ;;
     esac
     case $manager in
@@ -41,6 +43,7 @@ case $(uname -m) in x86_64 | aarch64) need dmidecode dmidecode dmidecode dmideco
 if [ "$(uname -sm)" = 'Linux x86_64' ]; then # for the profiler
     need header:Zydis/Zydis.h libzydis-dev zydis-devel zydis-dev zydis
     need lib:libdw libdw-dev elfutils-devel elfutils-dev libelf
+    need archive:libiberty.a libiberty-dev binutils-devel binutils-dev binutils
 fi
 essential=
 for goal; do

@@ -4,13 +4,16 @@ PROFILE_NEEDS = -ldw -lelf -l:libstdc++.so.6 -ldl -pthread
 TRANSLATOR := $(shell case "$$($(CC) -dumpmachine 2>/dev/null)" in (x86_64*linux*musl*) ;; (x86_64*linux*) \
     echo 'int main(void){return 0;}' | $(CC) $(CPPFLAGS) -include Zydis/Encoder.h -include elfutils/libdwfl.h -x c - \
     $(LDFLAGS) -lZydis $(PROFILE_NEEDS) -o /dev/null 2>/dev/null && echo yes ;; esac)
-PROFILE_FLAGS = -std=c11 -D_GNU_SOURCE $(CPPFLAGS) $(if $(TRANSLATOR),-DHAVE_TRANSLATOR)
-PROFILE_LIBS = $(if $(TRANSLATOR),$(PROFILE_NEEDS)) -lm
+# libiberty is optional, and gives Rust's names.
+LIBIBERTY := $(if $(TRANSLATOR),$(shell echo 'char *rust_demangle(const char *, int); int main(void){return !rust_demangle("", 0);}' | \
+    $(CC) -x c - $(LDFLAGS) -liberty -o /dev/null 2>/dev/null && echo yes))
+PROFILE_FLAGS = -std=c11 -D_GNU_SOURCE $(CPPFLAGS) $(if $(TRANSLATOR),-DHAVE_TRANSLATOR) $(if $(LIBIBERTY),-DHAVE_LIBIBERTY)
+PROFILE_LIBS = $(if $(TRANSLATOR),$(PROFILE_NEEDS)) $(if $(LIBIBERTY),-liberty) -lm
 PROFILE_BORROWED = $(wildcard report/base/*.c report/facts/events*.c)
 PROFILE_PARTS = $(filter-out profile/main.c,$(wildcard profile/*.c))
 PROFILE_TESTS = tests/profile/main.c tests/profile/events.c
-# Objects that were built without the translator must not outlive its installation.
-PROFILE_OBJECTS = build/profile$(if $(TRANSLATOR),-translator)
+# Objects that were built without a library must not outlive its installation.
+PROFILE_OBJECTS = build/profile$(if $(TRANSLATOR),-translator)$(if $(LIBIBERTY),-libiberty)
 PROGRAMS += roofline-profile
 CHECK_SUITES += build/test-profile
 LINTS += lint-profile lint-profile-tests
@@ -21,7 +24,7 @@ include profile/count/rules.mk
 SAMPLER_PARTS = $(wildcard profile/sample/*.c)
 PROFILE_LIBRARIES = build/libroofline-sample.so $(COUNT_LIBRARY)
 PROFILE_PARTS += $(wildcard profile/runs/*.c profile/names/*.c profile/rows/*.c) $(COUNT_READER)
-PROFILE_TESTS += tests/profile/rows.c
+PROFILE_TESTS += tests/profile/names.c tests/profile/rows.c
 INSTALLS += install-profile-libraries
 endif
 

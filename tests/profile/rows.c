@@ -1,5 +1,4 @@
 /* The arithmetic between the runs' records and the profile's rows, on figures worked out by hand. */
-#include "../../profile/names/names.h"
 #include "../../profile/rows/loops.h"
 #include "../../profile/rows/rates.h"
 #include "suite.h"
@@ -294,24 +293,6 @@ START_TEST(settling_keeps_all_work) {
 }
 END_TEST
 
-/* ---- Names ---- */
-
-START_TEST(names_as_written) {
-    static const char *const NAMES[][2] = {
-        {"_ZN4Grid6smoothEPKdPd._omp_fn.3", "Grid::smooth(double const*, double*)"},
-        {"solve.constprop.0.isra.0", "solve"},
-        {"solve.omp_outlined_debug__", "solve"},
-        {"exp@@GLIBC_2.29", "exp"},
-        {"__mesh_MOD_refine", "mesh::refine"},
-        {"f", "f"}, /* which alone would demangle as "float" */
-        {"_Znot", "_Znot"},
-        {"tab\there", "tab?here"},
-    };
-    for (size_t i = 0; i < COUNT(NAMES); i++) ck_assert_str_eq(function_name(NAMES[i][0]), NAMES[i][1]);
-    ck_assert_str_eq(generated_name("JS:*step /home/some one/model.js:3:14"), "JS:*step model.js:3:14");
-}
-END_TEST
-
 void add_row_tests(TCase *tests) {
     tcase_add_test(tests, threads_at_once);
     tcase_add_test(tests, threads_one_after_another);
@@ -328,5 +309,4 @@ void add_row_tests(TCase *tests) {
     tcase_add_test(tests, nested_loops);
     tcase_add_test(tests, a_loop_through_a_switch);
     tcase_add_loop_test(tests, settling_keeps_all_work, 0, 5);
-    tcase_add_test(tests, names_as_written);
 }
