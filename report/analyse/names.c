@@ -4,11 +4,26 @@
 
 enum { MOST_PARTS = 64 };
 
-/* The bytes of an operator's name, whose brackets open no list; 0 for any other text. */
-static size_t operator_length(const char *text) {
+/* The bytes at the start of the text whose brackets open no list: an operator's name, or Go's receiver, as in
+ * "main.(*Grid).Smooth". 0 for any other text. */
+static size_t literal_length(const char *text) {
+    if (after(text, ".(*") && strchr(text, ')')) return strcspn(text, ")") + 1;
     const char *const sign = after(text, "operator");
     if (!sign) return 0;
     return (size_t)(sign - text) + (after(sign, "()") ? strlen("()") : strspn(sign, "<>=-"));
+}
+
+/* "a::Grid::relax" for Rust's "<a::Grid>::relax" and "<a::Grid as a::Relax>::relax". */
+static const char *with_plain_type(const char *name) {
+    if (*name != '<') return name;
+    const char *end_of_type = NULL;
+    int depth = 0;
+    for (const char *at = name; *at; at++) {
+        depth += (*at == '<') - (*at == '>');
+        if (!end_of_type && (!depth || (depth == 1 && after(at, " as ")))) end_of_type = at;
+        if (!depth) return format("%.*s%s", (int)(end_of_type - name - 1), name + 1, at + 1);
+    }
+    return name;
 }
 
 /* With no parameters and no template arguments, or NULL if its brackets do not pair. */
@@ -17,7 +32,8 @@ static char *without_lists(const char *name) {
     size_t length = 0;
     int depth = 0;
     for (const char *at = name; *at && depth >= 0;) {
-        const size_t whole = operator_length(at);
+        if (after(at, "::<")) at += strlen("::"); /* Rust's colons before a list go with it */
+        const size_t whole = literal_length(at);
         const size_t step = whole ? whole : 1;
         depth += *at == '(' || *at == '<';
         if (!depth) {
@@ -42,7 +58,7 @@ static const char *last_two_scopes(const char *word) {
 }
 
 static const char *brief(const char *name) {
-    char *const bare = without_lists(name);
+    char *const bare = without_lists(with_plain_type(name));
     char *words[MOST_PARTS];
     const size_t count = bare ? split_words(bare, words, COUNT(words)) : 0;
     const char *text = NULL;

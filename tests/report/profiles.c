@@ -97,6 +97,10 @@ static const char *const NAMES[][3] = {
     {"Grid::operator()(int)", "| Grid::operator() | md.f90", "\nGrid::operator()  "},
     {"libx+0x10, called by a::b::c(int, int)", "| libx+0x10, called by b::c | md.f90", "\nlibx+0x10  "},
     {"smooth(Mesh&)", "| smooth(Mesh&amp;) | md.f90", "\nsmooth(Grid&)  "}, /* beside its overload */
+    {"main.(*Grid).Smooth", "| main.(\\*Grid).Smooth | md.f90", "\nmain.(*Grid).Smooth  "},
+    {"solver::twice::<f64>", "| solver::twice | md.f90", "\nsolver::twice  "},
+    {"<solver::Grid>::sum", "| Grid::sum | md.f90", "\nGrid::sum  "},
+    {"<a::Grid<T> as a::Relax<T>>::relax, loop at a.rs:3", "| Grid::relax, loop at a.rs:3 |", "\nGrid::relax, loop"},
     {"odd(name", "| odd(name | md.f90", "\nodd(name  "},
 };
 
