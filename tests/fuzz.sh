@@ -35,7 +35,7 @@ dmi)
 json)
     cp "$from"/*.json "$dir"
     summary 2 | ./roofline-report --format json - "$from/dmidecode.txt" "$from/perf.txt" >"$dir/ours"
-    ./roofline-report --format json "$from/lscpu.txt" "$from/solver.profile" >"$dir/profile"
+    for name in solver ranges; do ./roofline-report --format json "$from/lscpu.txt" "$from/$name.profile" >"$dir/$name"; done
     ;;
 mixed) # Readers meet in one text, where one may fail after another has begun.
     for name in lscpu.txt lscpu-cpuinfo.txt dmidecode-board.txt perf.txt likwid.txt points.csv format-1.profile; do

@@ -173,6 +173,10 @@ static void find_middle(Entries entries, Measure *low, Measure *high) {
     low->disturbed = with_disturbed;
     low->median = middle_of(medians).high;
     low->ghz = middle_of(clocks).high;
+    FOR_EACH(const Entry, entry, entries) { /* the median is as doubtful as any figure behind it */
+        low->doubt.low = fmax(low->doubt.low, entry->measure->doubt.low);
+        low->doubt.high = fmax(low->doubt.high, entry->measure->doubt.high);
+    }
     *high = *low;
     low->value = value.low;
     low->on_one_thread = on_one_thread.low;
@@ -184,7 +188,7 @@ static void add_spread(Comparison *comparison, Group *group, Entries entries, co
     Spread *const spread = APPEND(group->roofs, (Spread){median->name, median->unit, median->value, UNKNOWN, UNKNOWN});
     FOR_EACH(const Entry, entry, entries) {
         Standing *const standing = entry->standing;
-        const double share = ratio_to(entry->measure, median, standing->other_state).share;
+        const double share = surest_ratio(ratio_to(entry->measure, median, standing->other_state).shares);
         spread->least = fmin(spread->least, entry->measure->value);
         spread->most = fmax(spread->most, entry->measure->value);
         if (entries.count > 1 && median->kind == MEASURE_ROOF && known(share))

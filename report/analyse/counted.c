@@ -110,8 +110,6 @@ typedef const char *Rule(const Point *point, const Case *in);
 
 static const char *times(double gain) { return format(gain < 1.95 ? "%.1fx" : "%.0fx", gain); }
 
-static bool is_on_memory_roof(const Point *point) { return is_memory_bound(point) && point->share >= NEAR_SHARE; }
-
 /* Its traffic as a share of what an irregular kernel fetches at the same level. */
 static double share_of_irregular(const Point *point, const Case *in, const char *pattern) {
     return point->gb_per_s_reached / (WORDS_IN_A_LINE * bandwidth_ceiling(in, pattern));
@@ -137,15 +135,22 @@ static const char *about_lines(const Point *point, const Case *in) {
     return format("uses %s of each line that it fetches: pack what it needs", part);
 }
 
-static const char *about_pattern(const Point *point, const Case *in) {
-    const bool gathers = point->counted.gather_bytes > MOST * point->counted.bytes[0];
-    if (!gathers && !wastes_lines(point)) return NULL;
+static const char *about_latency(const Point *point, const Case *in) {
     const double of_chase = share_of_irregular(point, in, "chase");
-    if (wastes_lines(point) && of_chase >= NEAR_SHARE && of_chase <= WORTH_NAMING)
-        return format("waits out one %s latency for each line: prefetch, or overlap its misses", in->level);
-    if (wastes_lines(point) && share_of_irregular(point, in, "gather") >= NEAR_SHARE)
-        return "reaches the gather ceiling, so it is bound by its access pattern";
-    return gathers ? "gathers most of what it loads: contiguous data would load faster" : NULL;
+    if (!wastes_lines(point) || !(of_chase >= NEAR_SHARE && of_chase <= WORTH_NAMING)) return NULL;
+    return format("waits out one %s latency for each line: prefetch, or overlap its misses", in->level);
+}
+
+static const char *about_pattern(const Point *point, const Case *in) {
+    if (!wastes_lines(point) || about_latency(point, in)) return NULL;
+    if (!(share_of_irregular(point, in, "gather") >= NEAR_SHARE)) return NULL;
+    return "reaches the gather ceiling, so it is bound by its access pattern";
+}
+
+static const char *about_gathers(const Point *point, const Case *in) {
+    if (!(point->counted.gather_bytes > MOST * point->counted.bytes[0])) return NULL;
+    if (about_latency(point, in) || about_pattern(point, in)) return NULL;
+    return "gathers most of what it loads: contiguous data would load faster";
 }
 
 static const char *about_divisions(const Point *point, const Case *in) {
@@ -205,40 +210,73 @@ static const struct {
     Rule *clause;
     bool is_cause;
 } RULES[] = {
-    {about_faults, true}, {about_lines, true},  {about_pattern, true}, {about_divisions, true},
-    {about_chain, true},  {about_width, false}, {about_fma, false},    {about_threads, false},
+    {about_faults, true},    {about_lines, true}, {about_latency, true}, {about_pattern, true}, {about_gathers, true},
+    {about_divisions, true}, {about_chain, true}, {about_width, false},  {about_fma, false},    {about_threads, false},
 };
 
-static const char *standing(const Point *point, const Case *in, bool has_cause) {
-    if (is_on_memory_roof(point)) return format("near its %s roof, where only fewer bytes help", in->level);
-    if (point->share >= NEAR_SHARE) return "near its compute roof";
+typedef struct {
+    const char *clauses;
+    bool has_cause;
+} Remarks;
+
+/* A rule must hold at both ends of the point's range of time. */
+static Remarks remarks_on(const Point *point, const Case *in) {
+    Remarks remarks = {0};
+    for (size_t i = 0; i < COUNT(RULES); i++) {
+        Rule *const rule = RULES[i].clause;
+        const char *const clause = rule(point, in);
+        if (!clause || !rule(fastest(point), in) || !rule(slowest(point), in)) continue;
+        remarks.clauses = joined(remarks.clauses, "; ", clause);
+        remarks.has_cause |= RULES[i].is_cause;
+    }
+    return remarks;
+}
+
+static const char *roof_of(const Point *point) { return is_memory_bound(point) ? point->level : "compute"; }
+static const char *share_text(const Point *point) { return range_text(RANGE_OF(point, share), percent); }
+
+static const char *standing(const Point *point, bool has_cause) {
+    const Range share = RANGE_OF(point, share);
+    if (share.low >= NEAR_SHARE)
+        return format("near its %s roof%s", roof_of(point),
+                      is_memory_bound(point) ? ", where only fewer bytes help" : "");
+    if (share.high >= (share.low < HALF_SHARE ? HALF_SHARE : NEAR_SHARE))
+        return format("at %s of its %s roof", share_text(point), roof_of(point));
     if (has_cause) return NULL;
-    if (point->share >= HALF_SHARE)
-        return format("within 2x of its %s roof", is_memory_bound(point) ? in->level : "compute");
+    if (share.low >= HALF_SHARE) return format("within 2x of its %s roof", roof_of(point));
     if (has_no_flop(point)) return "no FLOP, and far under its bandwidth: bound by branches, integer work or latency";
     if (is_memory_bound(point) && !same(point->level, COUNTED_LEVEL_NAMES[0]))
         return format("far under its %s roof: look for access that prefetchers cannot follow, and for small pages",
-                      in->level);
+                      point->level);
     return "far under its roof: look for dependent chains, short loops, branches and strides of a power of two";
+}
+
+/* How each kind of call stands, and then what the counts show of the kind that has more to save. */
+static const char *advise_calls(const Point *point, Case in) {
+    const Point *const large = &point->calls[LARGE_CALLS];
+    const Point *const others = &point->calls[OTHER_CALLS];
+    const char *const standings =
+        format("Its large calls take %s of its time, at %s of the %s roof; the others take %s, at %s of the %s roof.",
+               percent(large->seconds / point->seconds), share_text(large), roof_of(large),
+               percent(others->seconds / point->seconds), share_text(others), roof_of(others));
+    const bool in_large = large->seconds - large->best_seconds > others->seconds - others->best_seconds;
+    const Point *const worse = in_large ? large : others;
+    in.level = worse->level;
+    const char *const clauses = remarks_on(worse, &in).clauses;
+    return clauses ? format("%s In the %s: %s.", standings, in_large ? "large calls" : "others", clauses) : standings;
 }
 
 const char *advise_counted(const Point *point, const Case *in) {
     if (!known(point->share)) return advise(point, in);
-    if (point->share > ABOVE_SHARE)
+    if (slowest(point)->share > ABOVE_SHARE)
         return point->counted.samples < FEW_SAMPLES
                    ? "It ran too briefly to be timed: give it more work."
                    : format("It is above its %s roof: the roofs may be low, or the model of the caches is off for it.",
-                            is_memory_bound(point) ? in->level : "compute");
-    const char *clauses = NULL;
-    bool has_cause = false;
-    for (size_t i = 0; i < COUNT(RULES); i++) {
-        const char *const clause = RULES[i].clause(point, in);
-        if (!clause) continue;
-        clauses = joined(clauses, "; ", clause);
-        has_cause |= RULES[i].is_cause;
-    }
-    const char *const first = standing(point, in, has_cause);
-    if (first) clauses = clauses ? format("%s; %s", first, clauses) : first;
+                            roof_of(point));
+    if (point->calls) return advise_calls(point, *in);
+    const Remarks remarks = remarks_on(point, in);
+    const char *clauses = standing(point, remarks.has_cause);
+    if (remarks.clauses) clauses = joined(clauses, "; ", remarks.clauses);
     if (point->counted.samples < FEW_SAMPLES)
         clauses = format("%s; its time rests on %s", clauses, counted(point->counted.samples, "sample"));
     return format("%s.", clauses);

@@ -1,7 +1,9 @@
 /* Puts each of the user's points under the roofs of its own case. */
 #include "advice.h"
 #include "analysis.h"
+#include "calls.h"
 #include "counted.h"
+#include "gains.h"
 #include "names.h"
 #include "steps.h"
 
@@ -55,8 +57,6 @@ static void find_stated_case(Point *point, const Case *in) {
     point->gb_per_s = known_or(own_pattern, bandwidth_ceiling(in, NULL));
 }
 
-static double amdahl(double time_share, double speedup) { return 1 / (1 - time_share + time_share / speedup); }
-
 /* Why the point cannot be put under a roof, or NULL. */
 static const char *what_is_lacking(const Point *point, const Case *in) {
     const bool in_registers = point->bytes == 0 && point->flops > 0;
@@ -85,10 +85,6 @@ static void judge(Point *point) {
     point->share = by_memory ? point->gb_per_s_reached / point->gb_per_s : point->gflops / point->peak_gflops;
     point->best_seconds = (by_memory ? point->bytes / point->gb_per_s : point->flops / point->peak_gflops) / GIGA;
     point->best_units_per_second = point->units / point->best_seconds;
-    if (!(point->share <= ABOVE_SHARE)) return;
-    point->most_gain = fmax(1 / point->share, 1);
-    point->seconds_to_save = point->seconds - point->seconds / point->most_gain;
-    point->program_speedup = amdahl(point->time_share, point->most_gain);
 }
 
 static const char *name_roof(const Point *point, const Case *in) {
@@ -119,9 +115,8 @@ static void add_caveats(Point *point, const Case *in) {
         add_caveat(point, "Its planned speed-up needs a time_share to give the program's.");
 }
 
-static void diagnose(Point *point, Case in, const Focus *focus) {
-    if (!point->threads) point->threads = focus->threads;
-    if (!point->precision && !point->counted.profile) point->precision = focus->precision;
+/* Puts it under the roof that binds it, or else says why not, as its advice. Returns its case. */
+static Case place(Point *point, Case in) {
     in.threads = point->threads;
     in.type = text_or(point->precision, in.type);
     in.level = text_or(point->level, in.level);
@@ -133,13 +128,48 @@ static void diagnose(Point *point, Case in, const Focus *focus) {
     complete(point); /* a profile's point has its bytes only now */
 
     point->ridge = point->peak_gflops / point->gb_per_s;
-    point->planned_program_speedup = amdahl(point->time_share, point->planned_speedup);
     point->advice = what_is_lacking(point, &in);
-    if (!point->advice) {
-        judge(point);
-        point->roof_name = name_roof(point, &in);
-        point->advice = point->counted.profile ? advise_counted(point, &in) : advise(point, &in);
+    if (point->advice) return in;
+    judge(point);
+    point->roof_name = name_roof(point, &in);
+    return in;
+}
+
+/* Its calls of each size, judged apart. NULL if they are all alike, or if one kind has no roof. */
+static const Point *place_calls(const Point *whole, const Case *usual) {
+    if (!has_two_sizes(whole)) return NULL;
+    Point *const calls = allocate(CALL_SIZES * sizeof *calls);
+    for (CallSize size = 0; size < CALL_SIZES; size++) {
+        calls[size] = calls_of_size(whole, size);
+        place(&calls[size], *usual);
+        if (!known(calls[size].share)) return NULL;
+        find_gains(&calls[size]);
     }
+    return calls;
+}
+
+/* One kind of call follows the other, so their best times add. */
+static void judge_by_calls(Point *point) {
+    const Point *const large = &point->calls[LARGE_CALLS];
+    const Point *const others = &point->calls[OTHER_CALLS];
+    point->best_seconds = large->best_seconds + others->best_seconds;
+    point->share = point->best_seconds / point->seconds;
+    if (!has_no_flop(point)) point->roof_gflops = point->flops / point->best_seconds / GIGA;
+    point->roof_name =
+        same(large->roof_name, others->roof_name)
+            ? large->roof_name
+            : format("%.*s and %s", (int)strcspn(large->roof_name, ","), large->roof_name, others->roof_name);
+}
+
+static void diagnose(Point *point, const Case *usual, const Focus *focus) {
+    if (!point->threads) point->threads = focus->threads;
+    if (!point->precision && !point->counted.profile) point->precision = focus->precision;
+    point->calls = place_calls(point, usual);
+    const Case in = place(point, *usual);
+    if (point->calls) judge_by_calls(point);
+    find_gains(point);
+    point->planned_program_speedup = amdahl(point->time_share, point->planned_speedup);
+    if (!point->advice) point->advice = point->counted.profile ? advise_counted(point, &in) : advise(point, &in);
     add_caveats(point, &in);
 }
 
@@ -184,7 +214,7 @@ void judge_points(Machine *machine, const Typed *typed, const Focus *focus) {
     FOR_EACH(Point, point, machine->points) {
         check_vendor(point, machine);
         scale_sve_counts(point, machine, typed);
-        diagnose(point, usual, focus);
+        diagnose(point, &usual, focus);
     }
     link_steps(machine->points);
     rank_points(machine->points);

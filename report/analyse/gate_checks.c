@@ -110,19 +110,25 @@ static Check *add_ratio(Judge *judge, const Machine *machine, const Measure *mea
     check->share = ratio.share;
     check->least_share = least;
     /* Other work only ever lowers a figure, so one that passes has passed. */
-    if (!(ratio.share >= least - rounding)) check->outcome = measure->disturbed ? CHECK_UNMEASURED : CHECK_BELOW;
+    if (ratio.shares.low >= least - rounding) return check;
+    const bool may_pass = measure->disturbed || ratio.shares.high >= least - rounding;
+    check->outcome = may_pass ? CHECK_UNMEASURED : CHECK_BELOW;
     return check;
 }
 
-static const char *excuse(const Measure *measure) {
-    return measure->disturbed ? ", but the run was disturbed: measure it again" : "";
+static const char *excuse(const Measure *measure, const Check *check) {
+    if (measure->disturbed) return ", but the run was disturbed: measure it again";
+    return check->outcome == CHECK_UNMEASURED ? ", which does not settle it: profile with --same-work" : "";
 }
 
+/* It is rounded down, so that a figure that failed never reads as its threshold. */
+static const char *fine_percent(double share) { return format("%.1f%%", floor(1000 * share + 1e-6) / 10); }
+
 static const char *shortfall(const Measure *measure, Ratio ratio, const Baseline *baseline) {
-    const double share = measure->is_time ? 1 / ratio.share : ratio.share;
-    return format("its %s%s is %.1f%% of %s (%s against %s %s)%s", noun_for(measure),
-                  ratio.on_one_thread ? " on one thread" : "", floor(1000 * share + 1e-6) / 10, baseline->name,
-                  figure(ratio.value), figure(ratio.baseline), measure->unit, excuse(measure));
+    const Range shares = measure->is_time ? quotient(exactly(1), ratio.shares) : ratio.shares;
+    return format("its %s%s is %s of %s (%s against %s %s)", noun_for(measure),
+                  ratio.on_one_thread ? " on one thread" : "", text_or(range_text(shares, fine_percent), "unknown"),
+                  baseline->name, figure(ratio.value), figure(ratio.baseline), measure->unit);
 }
 
 static void check_lacking(Judge *judge, const Machine *machine, const Measure *wanted, const Baseline *baseline) {
@@ -162,7 +168,8 @@ static void check_measure(Judge *judge, const Standing *standing, const Measure 
     Check *const check = add_ratio(judge, machine, measure, ratio, least);
     check->reason = doubt(wanted, ratio, baseline);
     if (check->reason) check->outcome = CHECK_NO_BASELINE;
-    else if (check->outcome != CHECK_PASSED) check->reason = shortfall(measure, ratio, baseline);
+    else if (check->outcome != CHECK_PASSED)
+        check->reason = format("%s%s", shortfall(measure, ratio, baseline), excuse(measure, check));
 }
 
 /* Whether a check of this machine, from `first` on, has already found fault with that roof. */
@@ -198,8 +205,9 @@ void hold_to_figure(Judge *judge, const Standing *standing, const Named *require
         const Ratio ratio = ratio_to(measure, &(Measure){.value = required->value}, false);
         Check *const check = add_ratio(judge, standing->machine, measure, ratio, 1);
         if (check->outcome != CHECK_PASSED)
-            check->reason = format("its %s is %s %s, where %g is required%s", noun_for(measure), figure(ratio.value),
-                                   measure->unit, required->value, excuse(measure));
+            check->reason =
+                format("its %s is %s %s, where %g is required%s", noun_for(measure),
+                       range_text(values_of(measure), figure), measure->unit, required->value, excuse(measure, check));
     }
     if (judge->verdict.checks.count > first) return;
     bool any_has_it = false;

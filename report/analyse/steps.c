@@ -42,15 +42,16 @@ void link_steps(Points points) {
         const bool namesakes = step->counted.profile && step->counted.profile == before->counted.profile;
         if (!same(before->series, step->series) || namesakes) continue;
         before->superseded = true;
-        step->series_gain = gain_over(step, before);
+        step->series_gain = surest_ratio(gain_over(step, before));
     }
 }
 
-/* Points with seconds come first, then those with only a share of the program's time. */
+/* By what is sure to be saved. Points with seconds come first, then those with only a share of the program's time. */
 static int by_saving(const void *a, const void *b) {
     const Point *const x = *(Point *const *)a;
     const Point *const y = *(Point *const *)b;
     const double keys[][2] = {
+        {known_or(fastest(x)->seconds_to_save, -1), known_or(fastest(y)->seconds_to_save, -1)},
         {known_or(x->seconds_to_save, -1), known_or(y->seconds_to_save, -1)},
         {known_or(x->seconds, -1), known_or(y->seconds, -1)},
         {known_or(x->program_speedup, -1), known_or(y->program_speedup, -1)},

@@ -88,7 +88,7 @@ static double wired_channels(const Memory *memory, const Wiring *wiring, MemoryT
         slots += channel->slots;
         if (!(channel->bytes > 0)) continue;
         populated++;
-        bytes = (Range){fmin(bytes.least, channel->bytes), fmax(bytes.most, channel->bytes)};
+        bytes = (Range){fmin(bytes.low, channel->bytes), fmax(bytes.high, channel->bytes)};
     }
     if (!channels.count || (memory->cpu_channels && populated > memory->cpu_channels)) return UNKNOWN;
     const bool halves = matches(first->type, "DDR5") && first->data_bits == SUB_CHANNEL_BITS && populated > PC_CHANNELS;
@@ -97,7 +97,7 @@ static double wired_channels(const Memory *memory, const Wiring *wiring, MemoryT
     const double at_most = (double)channels.count + (double)memory->slots.count - slots; /* with the nameless slots */
     if (memory->cpu_channels) theory->channels_if_full = fmin(at_most, memory->cpu_channels);
     else if (at_most == (double)channels.count) theory->channels_if_full = at_most;
-    theory->uneven = bytes.most > bytes.least;
+    theory->uneven = bytes.high > bytes.low;
     theory->channels_source = wiring->source;
     return populated;
 }
@@ -159,8 +159,8 @@ static Range bounded_by_socket(const Memory *memory, MemoryTheory *theory) {
     double if_full = 0;
     FOR_EACH(const SocketSlots, socket, sockets) {
         if (!(socket->modules > 0)) continue;
-        range.least += fewest_channels(socket->modules, socket->slots, channels);
-        range.most += fmin(socket->modules, channels);
+        range.low += fewest_channels(socket->modules, socket->slots, channels);
+        range.high += fmin(socket->modules, channels);
         in_use += channels;
         if_full += fmin(socket->slots, channels);
     }
@@ -181,7 +181,7 @@ static Range bounded_channels(const Memory *memory, MemoryTheory *theory) {
     if (!(channels > 0) || !lists_all_slots(memory))
         return (Range){fmin(ceil(modules / MOST_SLOTS_A_CHANNEL), most), most};
     const Range by_socket = bounded_by_socket(memory, theory);
-    if (known(by_socket.least)) return by_socket;
+    if (known(by_socket.low)) return by_socket;
     theory->channels_if_full = fmin(slots, channels);
     return (Range){fewest_channels(modules, slots, channels), most};
 }
@@ -193,21 +193,21 @@ static Range capped_by_links(const Memory *memory, MemoryTheory *theory, Range c
     const double sockets = (double)memory->cpu_channels / socket.channels;
     const Range fed = sockets > 0 ? exactly(sockets * socket.fed_channels)
                                   : (Range){socket.fed_channels, socket.most_sockets * socket.fed_channels};
-    if (known(theory->channels_if_full)) theory->channels_if_full = fmin(theory->channels_if_full, fed.least);
-    if (channels.most > fed.least)
+    if (known(theory->channels_if_full)) theory->channels_if_full = fmin(theory->channels_if_full, fed.low);
+    if (channels.high > fed.low)
         theory->channels_source =
             format("%s; this CPU is made to use %d a socket", theory->channels_source, socket.fed_channels);
-    return (Range){fmin(channels.least, fed.least), fmin(channels.most, fed.most)};
+    return (Range){fmin(channels.low, fed.low), fmin(channels.high, fed.high)};
 }
 
 Range find_channels(const Memory *memory, MemoryTheory *theory) {
     Range channels = is_soldered(memory->modules.at[0]) ? soldered_channels(memory, theory)
                                                         : exactly(named_channels(memory, theory));
-    if (!known(channels.least)) channels = bounded_channels(memory, theory);
+    if (!known(channels.low)) channels = bounded_channels(memory, theory);
     if (!memory->dmi->missing_slots) return capped_by_links(memory, theory, channels);
     /* Each slot that is cut off may hold one more channel. */
-    channels.most =
-        fmin(channels.most + memory->dmi->missing_slots, memory->cpu_channels ? memory->cpu_channels : HUGE_VAL);
+    channels.high =
+        fmin(channels.high + memory->dmi->missing_slots, memory->cpu_channels ? memory->cpu_channels : HUGE_VAL);
     theory->channels_if_full = UNKNOWN;
     theory->uneven = false;
     return capped_by_links(memory, theory, channels);

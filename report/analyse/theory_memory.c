@@ -87,10 +87,10 @@ static const char *why_a_range(const Dmi *dmi, const MemoryTheory *theory, Range
     if (dmi->missing_slots) return "the text ends before the table of memory does: give all of it, or --channels";
     return format("the table allows %g to %g channels: the whole dmidecode output or the board's manual may settle it; "
                   "give --channels",
-                  channels.least, channels.most);
+                  channels.low, channels.high);
 }
 
-static double if_exact(Range range) { return range.least == range.most ? range.least : UNKNOWN; }
+static double if_exact(Range range) { return range.low == range.high ? range.low : UNKNOWN; }
 
 static void multiply(MemoryTheory *theory, Range channels, Range rate) {
     theory->channels = if_exact(channels);
@@ -98,8 +98,8 @@ static void multiply(MemoryTheory *theory, Range channels, Range rate) {
     if (theory->channels_if_full < theory->channels) theory->channels_if_full = UNKNOWN;
     theory->gb_per_s = theory->channels * theory->mt_per_s * GB_PER_MT;
     theory->gb_per_s_if_full = theory->channels_if_full * theory->mt_per_s * GB_PER_MT;
-    theory->least_gb_per_s = channels.least * rate.least * GB_PER_MT;
-    theory->most_gb_per_s = channels.most * rate.most * GB_PER_MT;
+    theory->least_gb_per_s = channels.low * rate.low * GB_PER_MT;
+    theory->most_gb_per_s = channels.high * rate.high * GB_PER_MT;
 }
 
 void memory_theory(Machine *machine, const Typed *typed) {

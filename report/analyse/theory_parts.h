@@ -14,13 +14,6 @@ void find_clocks(ComputeTheory *theory, size_t first, const Machine *machine, co
                  const Microarchitecture *core);
 
 typedef struct {
-    double least;
-    double most;
-} Range;
-
-static inline Range exactly(double value) { return (Range){value, value}; }
-
-typedef struct {
     const Dmi *dmi;
     Slots slots;   /* that hold or could hold DRAM */
     Slots modules; /* that hold it; there is at least one */

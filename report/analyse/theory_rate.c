@@ -81,8 +81,8 @@ Range find_rate(const Memory *memory, MemoryTheory *theory) {
     Finding slowest = {exactly(UNKNOWN), NULL};
     FOR_EACH(const Slot *, module, memory->modules) {
         const Finding own = rate_of_module(memory, *module);
-        if (!known(slowest.mts.most) || own.mts.most < slowest.mts.most) slowest = own;
-        if (!known(own.mts.most)) continue;
+        if (!known(slowest.mts.high) || own.mts.high < slowest.mts.high) slowest = own;
+        if (!known(own.mts.high)) continue;
         theory->rated_mt_per_s = fmin(theory->rated_mt_per_s, (*module)->rated_mts);
         theory->type = text_or(theory->type, (*module)->type);
     }

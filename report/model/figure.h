@@ -2,15 +2,10 @@
 #ifndef MODEL_FIGURE_H
 #define MODEL_FIGURE_H
 
+#include "range.h"
 #include "roofs.h"
 
 enum { POINTS_AN_INCH = 72, ALL_THREADS = -1 };
-
-/* An end that is 0 is chosen to fit the data. */
-typedef struct {
-    double low;
-    double high;
-} Range;
 
 typedef struct {
     double width; /* these three in points */
@@ -18,7 +13,7 @@ typedef struct {
     double font_size;
     bool grey;
     const char *title; /* empty for none */
-    Range x;           /* of the rooflines */
+    Range x;           /* of the rooflines; an end that is 0 is chosen to fit the data */
     Range y;
     Strings shown;
     Strings hidden;

@@ -98,6 +98,8 @@ static Measure point_measure(const Point *point) {
 static void add_points(Measures *measures, Points points) {
     FOR_EACH(const Point, point, points) {
         Measure measure = point_measure(point);
+        const Range values = between_ends(point_measure(fastest(point)).value, point_measure(slowest(point)).value);
+        measure.doubt = (Range){1 - values.low / measure.value, values.high / measure.value - 1};
         measure.family = terse_name(point);
         measure.profiled = point->counted.profile != NULL;
         measure.erratic = measure.profiled && point->time_share < LEAST_STEADY_TIME_SHARE;
@@ -127,6 +129,10 @@ const Measure *measure_like(Measures measures, const Measure *wanted, size_t lik
     return NULL;
 }
 
+static Range in_doubt(double value, Range doubt) { return (Range){value * (1 - doubt.low), value * (1 + doubt.high)}; }
+
+Range values_of(const Measure *measure) { return in_doubt(measure->value, measure->doubt); }
+
 Ratio ratio_to(const Measure *measure, const Measure *baseline, bool other_state) {
     Ratio ratio = {measure->value, baseline->value, .on_one_thread = other_state && measure->shared};
     if (ratio.on_one_thread) {
@@ -134,6 +140,9 @@ Ratio ratio_to(const Measure *measure, const Measure *baseline, bool other_state
         ratio.baseline = baseline->on_one_thread;
     }
     ratio.share = measure->is_time ? ratio.baseline / ratio.value : ratio.value / ratio.baseline;
+    const Range values = in_doubt(ratio.value, measure->doubt);
+    const Range baselines = in_doubt(ratio.baseline, baseline->doubt);
+    ratio.shares = measure->is_time ? quotient(baselines, values) : quotient(values, baselines);
     return ratio;
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     const char *family; /* the roof that it belongs to, or a point's name without its threads or its parameters */
     const char *unit;
     double value;
+    Range doubt; /* as shares of its value, which may truly be this much lower or higher; 0 and 0 if it is exact */
     double on_one_thread;
     double median; /* the median trial as a share of the best */
     double ghz;    /* in its best trial */
@@ -28,12 +29,16 @@ typedef struct {
     double value;
     double baseline;
     double share; /* under 1 is worse, for a time too */
+    Range shares; /* all that the share may be */
     bool on_one_thread;
 } Ratio;
 
 static inline const char *spoken_name(const Measure *measure) {
     return measure->profiled ? measure->family : measure->name;
 }
+
+/* All that its value may be. */
+Range values_of(const Measure *measure);
 
 /* At that many threads; 0 takes each figure's highest. */
 Measures find_measures(const Machine *machine, int threads);

@@ -11,6 +11,8 @@ static const Counted NOT_COUNTED = {
     .line_use = UNKNOWN,
     .fault_share = UNKNOWN,
     .samples = UNKNOWN,
+    .large_share = UNKNOWN,
+    .large_seconds = UNKNOWN,
 };
 
 Point new_point(const char *name, const char *source) {
@@ -20,6 +22,7 @@ Point new_point(const char *name, const char *source) {
         .flops = UNKNOWN,
         .bytes = UNKNOWN,
         .seconds = UNKNOWN,
+        .seconds_range = NO_RANGE,
         .gflops = UNKNOWN,
         .gb_per_s_reached = UNKNOWN,
         .flop_per_byte = UNKNOWN,
@@ -56,17 +59,17 @@ bool is_slight(const Point *point) {
 }
 
 /* Tuning can remove operations, so time counts before the rate of FLOP. */
-double gain_over(const Point *point, const Point *earlier) {
-    const double gains[] = {
-        point->units_per_second / earlier->units_per_second,
-        earlier->seconds / point->seconds,
-        point->gflops / earlier->gflops,
-        point->gb_per_s_reached / earlier->gb_per_s_reached,
+Range gain_over(const Point *point, const Point *earlier) {
+    const Range gains[] = {
+        exactly(point->units_per_second / earlier->units_per_second),
+        quotient(RANGE_OF(earlier, seconds), RANGE_OF(point, seconds)),
+        exactly(point->gflops / earlier->gflops),
+        exactly(point->gb_per_s_reached / earlier->gb_per_s_reached),
     };
-    if (point->counted.withheld || earlier->counted.withheld) return UNKNOWN;
+    if (point->counted.withheld || earlier->counted.withheld) return NO_RANGE;
     for (size_t i = 0; i < COUNT(gains); i++)
-        if (known(gains[i]) && gains[i] > 0) return gains[i];
-    return UNKNOWN;
+        if (known(gains[i].low) && gains[i].high > 0) return gains[i];
+    return NO_RANGE;
 }
 
 const char *duration(double seconds) {

@@ -4,6 +4,7 @@
 
 #include "../base/base.h"
 #include "bounds.h"
+#include "range.h"
 
 /* ---- What a profile adds ---- */
 
@@ -14,6 +15,7 @@ extern const char *const COUNTED_LEVEL_NAMES[COUNTED_LEVELS]; /* "L1" to "DRAM" 
 typedef struct {
     const char *program;
     double seconds;
+    Range seconds_range; /* NO_RANGE, unless some function has one */
     double idle_seconds; /* of CPU time, spent waiting in OpenMP and MPI runtimes */
     int nodes;           /* that it ran on; its points are one node's share */
     Strings caveats;     /* what could not be counted */
@@ -25,6 +27,7 @@ typedef struct {
     int bits; /* of a vector; 0 for scalar code */
     double operations;
 } Work;
+typedef LIST(Work) Works;
 
 typedef struct {
     const Profile *profile; /* NULL if the point comes from anywhere else */
@@ -32,7 +35,7 @@ typedef struct {
     const char *function; /* that holds the loop */
     const char *file;
     int line;
-    LIST(Work) work;
+    Works work;
     double fma_flops;
     double division_flops;
     double bytes[COUNTED_LEVELS];
@@ -41,19 +44,24 @@ typedef struct {
     double line_use;      /* the share of each fetched line that is used */
     double fault_share;   /* of its time, in page faults */
     double samples;       /* behind its time */
+    double large_share;   /* of its FLOP and L1 bytes, in calls that reach DRAM; UNKNOWN if its calls are alike */
+    double large_seconds; /* in those calls */
     const char *withheld; /* why it has no rate */
 } Counted;
+
+typedef enum { LARGE_CALLS, OTHER_CALLS, CALL_SIZES } CallSize;
 
 /* ---- A point ---- */
 
 /* Readers fill what they were given, and the diagnosis works out the rest of the first group. A point with no FLOP
  * has 0 for flops, gflops and flop_per_byte. A point with no timing has an UNKNOWN gflops and gb_per_s_reached. */
-typedef struct {
+typedef struct Point {
     const char *name;
     const char *source;
     double flops;
     double bytes; /* at `level` */
     double seconds;
+    Range seconds_range; /* holds its native time, where counting may have changed it; else NO_RANGE */
     double gflops;
     double gb_per_s_reached;
     double flop_per_byte;
@@ -96,10 +104,13 @@ typedef struct {
     double planned_program_speedup; /* if it gained what is planned */
     double units_per_second;
     double best_units_per_second;
-    double series_gain; /* over the step before it */
+    double series_gain; /* over the step before it, as far as is sure */
     bool superseded;    /* a later step of its series follows */
-    int rank;           /* from 1, by the seconds to be saved; 0 if it has no time */
+    int rank;           /* from 1, by the seconds that are sure to be saved; 0 if it has no time */
     const char *advice;
+    const struct Point *fastest; /* the same point at the least of its seconds_range, or NULL */
+    const struct Point *slowest; /* and at the most */
+    const struct Point *calls;   /* one for each CallSize, where they are judged apart; else NULL */
 } Point;
 typedef LIST(Point) Points;
 
@@ -123,8 +134,13 @@ static inline const char *terse_name(const Point *point) { return text_or(point-
 static inline bool has_no_flop(const Point *point) { return point->flops == 0 || point->flop_per_byte == 0; }
 static inline bool is_memory_bound(const Point *point) { return same(point->bound, "memory"); }
 static inline const char *unit_of_work(const Point *point) { return text_or(point->unit, "units"); }
-/* How many times faster a point is than an earlier one of the same job, or UNKNOWN. */
-double gain_over(const Point *point, const Point *earlier);
+/* A point whose time is exact is both of its own ends. What is true of both ends is true of the point. */
+static inline const Point *fastest(const Point *point) { return point->fastest ? point->fastest : point; }
+static inline const Point *slowest(const Point *point) { return point->slowest ? point->slowest : point; }
+/* All that one of its figures may be: RANGE_OF(point, share). */
+#define RANGE_OF(point, figure) between_ends(fastest(point)->figure, slowest(point)->figure)
+/* How many times faster a point is than an earlier one of the same job, or NO_RANGE. */
+Range gain_over(const Point *point, const Point *earlier);
 /* "1.50 s", "12.3 ms" or "450 us". */
 const char *duration(double seconds);
 

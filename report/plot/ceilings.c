@@ -122,8 +122,9 @@ static const char *own_name(const Ceilings *in, const Point *point) {
 /* The ceilings that the first points are judged by, such as one thread's or a gather's. */
 static void add_points_own(Ceilings *in, Points points) {
     size_t left = is_small(in->chart) ? 2 : 4;
-    FOR_EACH(const Point, point, points) {
-        if (!left || !point->roof_name || has_no_flop(point) || point->superseded) continue;
+    FOR_EACH(const Point, whole, points) {
+        const Point *const point = whole->calls ? &whole->calls[LARGE_CALLS] : whole;
+        if (!left || !point->roof_name || has_no_flop(point) || whole->superseded) continue;
         const bool slopes = same(point->bound, "memory");
         if (slopes && !draws_level(in->chart->figure, point->level, same(point->level, "DRAM") ? NULL : "caches", true))
             continue;
@@ -138,7 +139,7 @@ static void add_points_own(Ceilings *in, Points points) {
         const size_t before = in->bounds->count;
         add_ceiling(in, own, "ceilings", ALWAYS);
         left -= in->bounds->count - before;
-        if (point->rank == 1 && in->bounds->count > before) in->bounds->at[before].fallback = ELSE_KEY;
+        if (whole->rank == 1 && in->bounds->count > before) in->bounds->at[before].fallback = ELSE_KEY;
         if (slopes) in->room = ALWAYS;
     }
 }

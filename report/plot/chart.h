@@ -127,7 +127,6 @@ Spots one_spot(Spot spot);
 Spots two_spots(Spot from, Spot to);
 /* Widens a range, whose ends start as UNKNOWN, to hold the value. */
 void include(Range *range, double value);
-static const Range NO_RANGE = {UNKNOWN, UNKNOWN};
 
 void add_key(Chart *chart, const char *text, Style style);
 /* A sentence on a row of its own. */

@@ -34,6 +34,7 @@ static Spot spot_of(const Point *point) {
 
 static bool has_marker(const Point *point) { return spot_of(point).x > 0 && spot_of(point).y > 0; }
 static bool has_rate_alone(const Point *point) { return !known(spot_of(point).x) && spot_of(point).y > 0; }
+static bool has_bar(const Point *point) { return has_marker(point) && is_wide(RANGE_OF(point, gflops)); }
 
 /* The function with most to gain also shows its intensity against each level's traffic. NULL if there is none. */
 static const Point *top_function(const Chart *chart, Entries entries) {
@@ -61,6 +62,9 @@ void include_points(View *view, const Chart *chart, Entries entries) {
         include(&view->x, spot_of(point).x);
         if (point->least_flop_per_byte > 0) include(&view->x, point->least_flop_per_byte);
         include(&view->y, spot_of(point).y);
+        if (!has_bar(point)) continue;
+        include(&view->y, slowest(point)->gflops);
+        include(&view->y, known_or(fastest(point)->gflops, UNKNOWN));
     }
     const Point *const top = top_function(chart, entries);
     for (size_t level = 0; level < COUNTED_LEVELS && top; level++) include(&view->x, dot_at(top, level));
@@ -80,11 +84,13 @@ static const char *details_of(const Entry *entry) {
     if (entry->set->name) text = format("%s (%s)", text, entry->set->name);
     if (point->counted.file) text = format("%s\n%s", text, point->counted.file);
     if (point->counted.file && point->counted.line) text = format("%s:%d", text, point->counted.line);
-    text = format("%s\n%s FLOP/byte, %s%s %s", text, figure(point->flop_per_byte), is_timed(point) ? "" : "at most ",
-                  figure(spot_of(point).y), rate_unit(point->precision));
-    if (known(point->seconds)) text = format("%s, %s", text, duration(point->seconds));
+    const char *const rate = is_timed(point) ? range_text(RANGE_OF(point, gflops), figure)
+                                             : format("at most %s", figure(point->roof_gflops));
+    text = format("%s\n%s FLOP/byte, %s %s", text, figure(point->flop_per_byte), rate, rate_unit(point->precision));
+    if (known(point->seconds)) text = format("%s, %s", text, range_text(RANGE_OF(point, seconds), duration));
     if (known(point->share))
-        text = format("%s\n%s of its roof: %s", text, percent(point->share), text_or(point->roof_name, ""));
+        text = format("%s\n%s of its roof: %s", text, range_text(RANGE_OF(point, share), percent),
+                      text_or(point->roof_name, ""));
     return point->advice ? format("%s\n%s", text, point->advice) : text;
 }
 
@@ -173,6 +179,14 @@ static void draw_dots(Drawer *drawer, const Entry *entry) {
         (Series){two_spots((Spot){span.low, y}, (Spot){span.high, y}), {BLACK, THIN, .dash = DOTTED}, .yields = false});
 }
 
+static void draw_bar(Drawer *drawer, const Entry *entry) {
+    const Range rates = RANGE_OF(entry->point, gflops);
+    const Range shown = drawer->chart->panels[0].y.range;
+    const Spot foot = {entry->point->flop_per_byte, fmax(rates.low, shown.low)};
+    const Spot top = {foot.x, fmin(rates.high, shown.high)};
+    add_line(drawer, (Series){two_spots(foot, top), .style = {entry->style.colour, .width = THICK}});
+}
+
 static void draw_point(Drawer *drawer, const Entry *entry) {
     const Point *const point = entry->point;
     const Spot spot = spot_of(point);
@@ -195,6 +209,7 @@ static void draw_point(Drawer *drawer, const Entry *entry) {
     if (point->least_flop_per_byte > 0 && point->least_flop_per_byte < spot.x)
         add_line(drawer, (Series){two_spots((Spot){point->least_flop_per_byte, spot.y}, spot),
                                   .style = {entry->style.colour, .width = MEDIUM}});
+    if (has_bar(point)) draw_bar(drawer, entry);
     if (point == drawer->top) draw_dots(drawer, entry);
     APPEND(drawer->chart->panels[0].series,
            (Series){one_spot(spot), style_of(drawer, entry), caption, .details = details_of(entry)});
@@ -257,11 +272,13 @@ static void explain(const Drawer *drawer) {
     bool untimed = false;
     bool steps = false;
     bool rate_alone = false;
+    bool bars = false;
     FOR_EACH(const Entry, entry, drawer->entries) {
         if (!is_in_view(chart, entry->point)) continue;
         untimed |= !is_timed(entry->point);
         steps |= is_before(entry->point);
         rate_alone |= has_rate_alone(entry->point);
+        bars |= has_bar(entry->point);
     }
     explain_levels(drawer);
     const size_t first = chart->key.count;
@@ -270,6 +287,7 @@ static void explain(const Drawer *drawer) {
         add_key(chart, format("area: time (largest %s)", duration(drawer->seconds.high)),
                 marker_of(plain, RADIUS, POINT_INK));
     if (steps) add_key(chart, "before", marker_of(plain, RADIUS, EARLIER_INK));
+    if (bars) add_key(chart, "upright bar: least to greatest rate", (Style){GREY, .width = THICK});
     if (untimed) add_key(chart, "not timed: at its bound", marker_of(plain, RADIUS, 0));
     if (rate_alone) add_key(chart, "bytes unknown, or none", (Style){BLACK, MEDIUM, .dash = DASH_DOT});
     if (chart->key.count > first) chart->key.at[first].starts_row = true;

@@ -1,6 +1,7 @@
 #include "profile.h"
 
 #include "../model/kinds.h"
+#include "times.h"
 
 enum { NEWEST_FORMAT = 1, MAX_COLUMNS = 128 };
 
@@ -62,18 +63,31 @@ static void read_counts(const Sheet *sheet, Counted *counted, double nodes) {
     counted->line_use = number_in(sheet, "line_use");
     counted->fault_share = number_in(sheet, "fault_share");
     counted->samples = number_in(sheet, "samples");
+    counted->large_share = number_in(sheet, "large_share");
+    counted->large_seconds = number_in(sheet, "large_seconds");
     for (size_t level = 0; level < COUNTED_LEVELS; level++) {
         counted->bytes[level] = number_in(sheet, format("bytes_%s", COUNTED_LEVEL_NAMES[level])) / nodes;
         counted->written_bytes[level] = number_in(sheet, format("written_%s", COUNTED_LEVEL_NAMES[level])) / nodes;
     }
 }
 
-static void read_row(const Sheet *sheet, const Profile *profile, Machine *machine) {
+/* Counting may have added the whole of a function's range to the program's time, or have hidden its upper part. */
+static void widen_program(Profile *profile, const Point *function) {
+    const Range own = function->seconds_range;
+    if (!is_wide(own) || !known(function->seconds + profile->seconds)) return;
+    Range *const whole = &profile->seconds_range;
+    if (!known(whole->low)) *whole = exactly(profile->seconds);
+    whole->low = fmax(whole->low - (own.high - own.low), 0);
+    whole->high += own.high - function->seconds;
+}
+
+static void read_row(const Sheet *sheet, Profile *profile, Machine *machine) {
     const char *const kind = text_in(sheet, "kind");
     if (!matches(kind, "function|loop")) return;
     Point *const point = add_point(machine, text_or(text_in(sheet, "name"), "-"));
     const double seconds = number_in(sheet, "seconds");
     point->seconds = seconds > 0 ? seconds : UNKNOWN;
+    point->seconds_range = (Range){number_in(sheet, "least_seconds"), number_in(sheet, "most_seconds")};
     point->time_share = known(point->seconds / profile->seconds) ? fmin(point->seconds / profile->seconds, 1) : UNKNOWN;
     point->threads = count_in(sheet, "threads", profile->nodes);
     Counted *const counted = &point->counted;
@@ -86,6 +100,9 @@ static void read_row(const Sheet *sheet, const Profile *profile, Machine *machin
     read_counts(sheet, counted, profile->nodes);
     read_work(sheet, point, profile->nodes);
     if (!known(counted->bytes[0]) && !counted->work.count) point->flops = UNKNOWN; /* it was not counted at all */
+    const char *const fault = fault_in_times(point);
+    if (fault) fail(EXIT_FAILURE, "%s:%zu: %s", sheet->source, sheet->line->number, fault);
+    if (!counted->is_loop) widen_program(profile, point);
 }
 
 /* Returns the number of rows that the fact announces, or -1 for any other fact. */
@@ -120,7 +137,7 @@ static Line *read_one(Line *line, const Line *end, Machine *machine) {
         fail(EXIT_FAILURE, "%s:%zu: this profile's format is newer than this program: upgrade it", source,
              line->number);
     Profile *const profile = allocate(sizeof *profile);
-    *profile = (Profile){.seconds = UNKNOWN, .idle_seconds = UNKNOWN, .nodes = 1};
+    *profile = (Profile){.seconds = UNKNOWN, .seconds_range = NO_RANGE, .idle_seconds = UNKNOWN, .nodes = 1};
     int rows = -1;
     while (rows < 0) {
         line = next_line(line, end, source);

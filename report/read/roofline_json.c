@@ -5,6 +5,7 @@
 #include "../model/kinds.h"
 #include "../model/theory.h"
 #include "facts.h"
+#include "times.h"
 
 typedef struct {
     const json_t *root;
@@ -200,10 +201,20 @@ static void read_theory(const json_t *theory, Machine *machine) {
 
 /* ---- Our points ---- */
 
+static Range seconds_range_in(const json_t *object) {
+    const json_t *const ends = json_object_get(object, "seconds_range");
+    if (!ends || json_is_null(ends)) return NO_RANGE;
+    const Range range = {amount_of(json_array_get(ends, 0)), amount_of(json_array_get(ends, 1))};
+    if (json_array_size(ends) != 2 || !(range.low >= 0 && range.high >= 0))
+        fail(EXIT_FAILURE, "`seconds_range` must be null, or two times: the least and the most");
+    return range;
+}
+
 static void read_profile_facts(const json_t *object, Machine *machine) {
     Profile *const profile = allocate(sizeof *profile);
     *profile = (Profile){.program = text_at(object, "program"),
                          .seconds = number_at(object, "seconds"),
+                         .seconds_range = seconds_range_in(object),
                          .idle_seconds = number_at(object, "idle_seconds"),
                          .nodes = (int)fmax(count_at(object, "nodes"), 1),
                          .caveats = texts_at(object, "caveats")};
@@ -219,7 +230,10 @@ static void read_counted(const json_t *object, Counted *counted) {
     counted->division_flops = number_at(object, "division_flops");
     counted->gather_bytes = number_at(object, "gather_bytes");
     counted->line_use = number_at(object, "line_use");
+    counted->fault_share = number_at(object, "fault_share");
     counted->samples = number_at(object, "samples");
+    counted->large_share = number_at(object, "large_share");
+    counted->large_seconds = number_at(object, "large_seconds");
     counted->withheld = text_at(object, "withheld");
     for (size_t level = 0; level < COUNTED_LEVELS; level++) {
         counted->bytes[level] = number_at(json_object_get(object, "bytes"), COUNTED_LEVEL_NAMES[level]);
@@ -273,11 +287,14 @@ static void read_point(const json_t *object, Machine *machine) {
     const double profile = number_at(object, "profile");
     if (profile < (double)machine->profiles.count) {
         point->counted.profile = machine->profiles.at[(size_t)profile];
+        point->seconds_range = seconds_range_in(object);
         read_counted(object, &point->counted);
     } else {
         read_stated(object, point);
     }
     if (!json_object_get(object, "seconds")) read_old_verdict(object, point);
+    const char *const fault = fault_in_times(point);
+    if (fault) fail(EXIT_FAILURE, "the point '%s': %s", point->name, fault);
 }
 
 /* ---- The whole ---- */

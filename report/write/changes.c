@@ -47,10 +47,22 @@ static void add_change(Table *table, const Change *change, const Document *docum
     const Point *const before = change->before ? change->before : &absent;
     const Point *const after = change->after ? change->after : &absent;
     ADD_CELLS(table, name_cell(document, change->after ? after : before),
-              change->before ? duration_cell(before->seconds) : "new",
-              change->after ? duration_cell(after->seconds) : "gone", gain_cell(gain_over(after, before)),
-              plain ? NULL : figure_cell(before->gflops), plain ? NULL : figure_cell(after->gflops),
-              percent_cell(before->share), percent_cell(after->share));
+              change->before ? range_cell(document, RANGE_OF(before, seconds), duration) : "new",
+              change->after ? range_cell(document, RANGE_OF(after, seconds), duration) : "gone",
+              range_cell(document, gain_over(after, before), gain_cell),
+              plain ? NULL : range_text(RANGE_OF(before, gflops), figure),
+              plain ? NULL : range_text(RANGE_OF(after, gflops), figure),
+              range_cell(document, RANGE_OF(before, share), percent),
+              range_cell(document, RANGE_OF(after, share), percent));
+}
+
+static Range whole_time(const Profile *profile) {
+    return is_wide(profile->seconds_range) ? profile->seconds_range : exactly(profile->seconds);
+}
+
+static void add_whole_program(Table *table, Range before, Range after, const Document *document) {
+    ADD_CELLS(table, "the whole program", range_cell(document, before, duration), range_cell(document, after, duration),
+              range_cell(document, quotient(before, after), gain_cell), NULL, NULL, NULL, NULL);
 }
 
 void put_profile_changes(Document *document, Machines machines) {
@@ -66,9 +78,7 @@ void put_profile_changes(Document *document, Machines machines) {
     const size_t most = document->plain ? TICKET_CHANGES : PAGE_CHANGES;
     Table table = {"lrrrrrrr", {0}};
     ADD_CELLS(&table, "Code", "Before", "After", "Gain", "GFLOP/s before", "GFLOP/s after", "Share before", "after");
-    ADD_CELLS(&table, "the whole program", duration_cell(before.profile->seconds),
-              duration_cell(after.profile->seconds), gain_cell(before.profile->seconds / after.profile->seconds), NULL,
-              NULL, NULL, NULL);
+    add_whole_program(&table, whole_time(before.profile), whole_time(after.profile), document);
     for (size_t i = 0; i < changes.count && i < most; i++) add_change(&table, &changes.at[i], document);
     put_heading(document, 2, "Before and after");
     put_table(document, &table);

@@ -10,7 +10,9 @@ const char *figure_columns(const char *first, size_t figures) {
 const char *measure_title(const Measure *measure) { return format("%s, %s", spoken_name(measure), measure->unit); }
 
 const char *measure_cell(const Measure *measure) {
-    return measure ? format("%s%s", figure(measure->value), measure->disturbed ? "?" : "") : NULL;
+    return measure ? format("%s%s", text_or(range_text(values_of(measure), figure), "unknown"),
+                            measure->disturbed ? "?" : "")
+                   : NULL;
 }
 
 /* Some of a comparison's every_measure. */
@@ -40,6 +42,8 @@ typedef struct {
     const char *ratio;
 } Cell;
 
+static const char *ratio_text(double ratio) { return format("%.2fx", ratio); }
+
 static Cell cell_of(const Comparison *comparison, const Standing *standing, const Measure *kind) {
     const Standing *const first = first_run(comparison);
     const size_t place = (size_t)(kind - comparison->every_measure.at);
@@ -47,8 +51,9 @@ static Cell cell_of(const Comparison *comparison, const Standing *standing, cons
     const Measure *const base = measure_like(first->measures, kind, place);
     if (!measure) return (Cell){0};
     Cell cell = {.value = measure_cell(measure)};
-    if (base && standing != first)
-        cell.ratio = format("%.2fx%s", measure->value / base->value, differ(base, measure) ? " !" : "");
+    if (!base || standing == first) return cell;
+    cell.ratio = range_text(quotient(values_of(measure), values_of(base)), ratio_text);
+    if (differ(base, measure)) cell.ratio = joined(cell.ratio, " ", "!");
     return cell;
 }
 

@@ -84,6 +84,8 @@ static void point_cells(Csv *csv, const Machine *machine, const void *item) {
     text_cell(csv, "file", point->counted.file);
     number_cell(csv, "line", count_or_unknown(point->counted.line));
     text_cell(csv, "run", machine->label);
+    number_cell(csv, "least_seconds", point->seconds_range.low);
+    number_cell(csv, "most_seconds", point->seconds_range.high);
 }
 
 static void theory_cells(Csv *csv, const Machine *machine, const void *item) {

@@ -9,6 +9,18 @@ static void put_levels(FILE *out, const char *before, const double *bytes) {
     fputc('}', out);
 }
 
+static void put_seconds(FILE *out, double seconds, Range range) {
+    json_number(out, ", \"seconds\": ", seconds);
+    fputs(", \"seconds_range\": ", out);
+    if (!known(range.low)) {
+        fputs("null", out);
+        return;
+    }
+    json_number(out, "[", range.low);
+    json_number(out, ", ", range.high);
+    fputc(']', out);
+}
+
 /* A point that the user counted has bytes at its own level alone. */
 static void put_bytes(FILE *out, const Point *point) {
     double bytes[COUNTED_LEVELS];
@@ -38,6 +50,8 @@ static void put_counted(FILE *out, const Machine *machine, const Point *point) {
     json_number(out, ", \"line_use\": ", counted->line_use);
     json_number(out, ", \"fault_share\": ", counted->fault_share);
     json_number(out, ", \"samples\": ", counted->samples);
+    json_number(out, ", \"large_share\": ", counted->large_share);
+    json_number(out, ", \"large_seconds\": ", counted->large_seconds);
     json_text(out, ", \"withheld\": ", counted->withheld);
     fputs(", \"work\": [", out);
     FOR_EACH(const Work, work, counted->work) {
@@ -85,7 +99,7 @@ static void put_point(FILE *out, const Machine *machine, const Point *point) {
     put_verdict_on(out, point);
     json_number(out, ",\n    \"flops\": ", point->flops);
     put_bytes(out, point);
-    json_number(out, ", \"seconds\": ", point->seconds);
+    put_seconds(out, point->seconds, point->seconds_range);
     json_number(out, ", \"threads\": ", count_or_unknown(point->threads));
     json_text(out, ", \"precision\": ", point->precision);
     json_text(out, ", \"isa\": ", point->isa);
@@ -101,7 +115,7 @@ void json_points(FILE *out, const Machine *machine) {
     for (size_t i = 0; i < machine->profiles.count; i++) {
         const Profile *const profile = machine->profiles.at[i];
         json_text(out, i ? ",\n  {\"program\": " : "\n  {\"program\": ", profile->program);
-        json_number(out, ", \"seconds\": ", profile->seconds);
+        put_seconds(out, profile->seconds, profile->seconds_range);
         json_number(out, ", \"idle_seconds\": ", profile->idle_seconds);
         json_number(out, ", \"nodes\": ", profile->nodes);
         json_texts(out, ", \"caveats\": [", profile->caveats);

@@ -189,16 +189,16 @@ static void put_fleet(FILE *out, const Report *report) {
 }
 
 /* A point with no FLOP has its rate and its roof in bytes. */
-static const char *rate_cell(const Point *point, double gflops, double gb_per_s) {
+static const char *rate_cell(const Point *point, Range gflops, Range gb_per_s) {
     const char *const unit = has_no_flop(point) ? "GB/s" : rate_unit(point->precision);
-    const double rate = has_no_flop(point) ? gb_per_s : gflops;
-    if (!known(rate)) return NULL;
-    return same(unit, "GFLOP/s") ? figure(rate) : format("%s %s", figure(rate), unit);
+    const char *const rate = range_text(has_no_flop(point) ? gb_per_s : gflops, figure);
+    return !rate || same(unit, "GFLOP/s") ? rate : format("%s %s", rate, unit);
 }
 
 static void put_kernels(FILE *out, Machines machines) {
     Table table = {"llrlrrrl", {0}};
     size_t count = 0;
+    const char *remark = "";
     ADD_CELLS(&table, "Kernel", "Machine", "FLOP/B", "At", "Rate", "Roof", "Share", "Bound");
     FOR_EACH(const Machine, machine, machines)
         FOR_EACH(const Point, point, machine->points) {
@@ -207,12 +207,15 @@ static void put_kernels(FILE *out, Machines machines) {
             const char *const name = format("%.*s%s", LONGEST_NAME, whole, strlen(whole) > LONGEST_NAME ? "..." : "");
             ADD_CELLS(&table, name, machines.count > 1 ? name_of(machine) : NULL, figure_cell(point->flop_per_byte),
                       point->counted.profile ? point->level : NULL,
-                      rate_cell(point, point->gflops, point->gb_per_s_reached),
-                      rate_cell(point, point->roof_gflops, point->gb_per_s), percent_cell(point->share), point->bound);
+                      rate_cell(point, RANGE_OF(point, gflops), RANGE_OF(point, gb_per_s_reached)),
+                      rate_cell(point, exactly(point->roof_gflops), exactly(point->gb_per_s)),
+                      range_text(RANGE_OF(point, share), percent), point->bound);
+            if (is_wide(RANGE_OF(point, seconds)))
+                remark = " A range holds the rate that the code has when it is not being counted.";
         }
     const char *const which =
         count > MOST_POINTS ? format("The first %d of %zu kernels", MOST_POINTS, count) : "Each kernel";
-    put_float(out, &table, format("%s against the roof that binds it, in GFLOP/s.", which), "kernels");
+    put_float(out, &table, format("%s against the roof that binds it, in GFLOP/s.%s", which, remark), "kernels");
 }
 
 void write_latex(FILE *out, const Report *report) {

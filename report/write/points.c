@@ -10,6 +10,10 @@ const char *name_cell(const Document *document, const Point *point) {
     return document->plain ? terse_name(point) : brief_name(point);
 }
 
+const char *range_cell(const Document *document, Range range, Wording *wording) {
+    return document->plain ? narrow_range_text(range, wording) : range_text(range, wording);
+}
+
 const char *gain_cell(double gain) { return known(gain) ? format(gain < 10 ? "%.2fx" : "%.0fx", gain) : NULL; }
 const char *duration_cell(double seconds) { return known(seconds) ? duration(seconds) : NULL; }
 
@@ -112,7 +116,7 @@ static void put_page_table(Document *document, Listing listing) {
 /* Where two steps do different amounts of work, their times and their rates tell different stories: give both. */
 static const char *describe_gain(const Point *step, const Point *earlier) {
     static const double ALIKE_WITHIN = 0.05;
-    const double gain = gain_over(step, earlier);
+    const double gain = surest_ratio(gain_over(step, earlier));
     const double in_rate = step->gflops / earlier->gflops;
     if (!(fabs(in_rate / gain - 1) > ALIKE_WITHIN)) return text_or(gain_cell(gain), "an unknown gain");
     const bool by_units = known(step->units_per_second / earlier->units_per_second);
@@ -174,24 +178,41 @@ static const char *short_roof(const Point *point) {
     return point->isa && strstr(point->roof_name, point->isa) ? point->isa : point->bound;
 }
 
+static const char *short_roofs(const Point *point) {
+    if (!point->calls) return short_roof(point);
+    const char *const large = short_roof(&point->calls[LARGE_CALLS]);
+    const char *const others = short_roof(&point->calls[OTHER_CALLS]);
+    return same(large, others) ? large : joined(large, "+", others);
+}
+
 static void put_ranking(Document *document, Listing listing) {
     const char *const grain = listing.at[0]->counted.is_loop ? "Loop" : "Function";
     const bool plain = document->plain;
     Table table = {"llrrrrllrrr", {0}};
+    bool has_ranges = false;
     ADD_CELLS(&table, grain, "Where", "Time", plain ? "Thr" : "Threads", "GFLOP/s", plain ? "FLOP/B" : "FLOP/byte",
               "Precision", plain ? "Roof" : "Roof that binds", "Share", "To save", "Whole program");
     for (size_t i = 0; i < listing.count; i++) {
         const Point *const point = listing.at[i];
-        ADD_CELLS(&table, name_cell(document, point), plain ? NULL : place_cell(point), duration_cell(point->seconds),
-                  count_cell(point->threads), has_no_flop(point) ? "0" : figure_cell(point->gflops),
+        ADD_CELLS(&table, name_cell(document, point), plain ? NULL : place_cell(point),
+                  range_cell(document, RANGE_OF(point, seconds), duration), count_cell(point->threads),
+                  has_no_flop(point) ? "0" : range_cell(document, RANGE_OF(point, gflops), figure),
                   plain ? NULL : figure_cell(point->flop_per_byte),
                   plain || !point->precision
                       ? NULL
                       : trim(format("%s %s", peak_name(point->precision), text_or(point->isa, ""))),
-                  plain ? short_roof(point) : point->roof_name, percent_cell(point->share),
-                  duration_cell(point->seconds_to_save), plain ? NULL : gain_cell(point->program_speedup));
+                  plain ? short_roofs(point) : point->roof_name, range_cell(document, RANGE_OF(point, share), percent),
+                  range_cell(document, RANGE_OF(point, seconds_to_save), duration),
+                  plain ? NULL : range_text(RANGE_OF(point, program_speedup), gain_cell));
+        has_ranges |= is_wide(RANGE_OF(point, seconds));
     }
     put_table(document, &table);
+    if (has_ranges)
+        put_paragraph(document,
+                      plain
+                          ? "A range holds the native time, which counting may have changed."
+                          : "Where counting may have changed a time by over 10%, a range holds the native time, and "
+                            "the rank is by what is sure to be saved. Profiling with --same-work gives native times.");
 }
 
 static const char *giga_cell(double count) { return figure_cell(count / GIGA); }

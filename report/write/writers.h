@@ -25,6 +25,7 @@ const char *methods_paragraph(const Machine *machine);
 
 /* Each cell is NULL where its figure is not known. */
 const char *name_cell(const Document *document, const Point *point);
+const char *range_cell(const Document *document, Range range, Wording *wording);
 const char *gain_cell(double gain);
 const char *duration_cell(double seconds);
 static inline const char *figure_cell(double value) { return known(value) ? figure(value) : NULL; }

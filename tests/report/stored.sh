@@ -34,6 +34,7 @@ ert ert.json
 stream stream.txt
 typed-with-counters --peak 200 --bandwidth 40 perf.txt likwid.txt
 profiled round-figures.txt solver.profile
+profiled-with-ranges round-figures.txt ranges.profile
 profiled-by-1.1 round-figures.txt release-1.1.profile
 END
 finish
