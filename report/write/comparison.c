@@ -10,9 +10,9 @@ const char *figure_columns(const char *first, size_t figures) {
 const char *measure_title(const Measure *measure) { return format("%s, %s", spoken_name(measure), measure->unit); }
 
 const char *measure_cell(const Measure *measure) {
-    return measure ? format("%s%s", text_or(range_text(values_of(measure), figure), "unknown"),
-                            measure->disturbed ? "?" : "")
-                   : NULL;
+    if (!measure) return NULL;
+    const char *const values = text_or(range_text(values_of(measure), figure), "unknown");
+    return format("%s%s", values, measure->disturbed ? "?" : "");
 }
 
 /* Some of a comparison's every_measure. */

@@ -172,6 +172,11 @@ static void put_stated(Document *document, Listing listing, const char *label) {
 
 /* ---- Points that the profiler counted ---- */
 
+static const char TICKET_ON_RANGES[] = "A range holds the native time, which counting may have changed.";
+static const char PAGE_ON_RANGES[] =
+    "Where counting may have changed a time by over 10%, a range holds the native time, and the rank is by what is "
+    "sure to be saved. Profiling with --same-work gives native times.";
+
 static const char *short_roof(const Point *point) {
     if (!point->bound) return NULL;
     if (is_memory_bound(point)) return point->level;
@@ -207,12 +212,7 @@ static void put_ranking(Document *document, Listing listing) {
         has_ranges |= is_wide(RANGE_OF(point, seconds));
     }
     put_table(document, &table);
-    if (has_ranges)
-        put_paragraph(document,
-                      plain
-                          ? "A range holds the native time, which counting may have changed."
-                          : "Where counting may have changed a time by over 10%, a range holds the native time, and "
-                            "the rank is by what is sure to be saved. Profiling with --same-work gives native times.");
+    if (has_ranges) put_paragraph(document, plain ? TICKET_ON_RANGES : PAGE_ON_RANGES);
 }
 
 static const char *giga_cell(double count) { return figure_cell(count / GIGA); }
