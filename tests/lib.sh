@@ -1,13 +1,13 @@
 # shellcheck shell=sh
 # What the end-to-end scripts share. Each runs in a new folder whose name has a space, with the checkout in $root.
 set -u
+. tests/environment.sh
 root=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 mkdir "$scratch/a folder" && cd "$scratch/a folder" || exit 1
 passed=0 failed=0
 export fixtures="$root/tests/fixtures"
-unset CC CFLAGS OMP_NUM_THREADS MAKEFLAGS MAKELEVEL
 
 # check WHAT COMMAND...
 check() {

@@ -15,7 +15,7 @@ for file in report.md roofline.json roofline.svg roofline.png roofline.pdf roofl
 done
 check 'leaves no drafts' test -z "$(find new -name '.*')"
 mkdir alone && cp 'new/out dir/roofline.gp' alone
-check 'a script redraws alone' sh -c 'cd alone && gnuplot roofline.gp && cmp roofline.svg "../new/out dir/roofline.svg"'
+check 'a script redraws alone' sh -c 'cd alone && gnuplot --default-settings roofline.gp && cmp roofline.svg "../new/out dir/roofline.svg"'
 check 'draws the chosen case' gives 0 . "$report" run.txt -o chosen --threads 1 --precision fp32
 check 'and says so' grep -q 'FP32, 1 thread' chosen/roofline.svg
 check 'a case that was not run' gives 2 'no rows for 7 threads' "$report" run.txt --threads 7

@@ -30,7 +30,7 @@ fi
 
 mkdir old plain
 printf '#!/bin/sh\n[ "$2" = --version ] && echo "gnuplot 4.6 patchlevel 6"\n' >old/gnuplot
-printf '#!/bin/sh\nsed "s/GPVAL_TERMINALS/\\"dumb png svg\\"/" "$2" | "%s"\n' "$(command -v gnuplot)" >plain/gnuplot
+printf '#!/bin/sh\nsed "s/GPVAL_TERMINALS/\\"dumb png svg\\"/" "$2" | "%s" "$1"\n' "$(command -v gnuplot)" >plain/gnuplot
 chmod +x old/gnuplot plain/gnuplot
 check 'an old gnuplot is named' gives 0 'gnuplot 4.6 is too old' env PATH="$PWD/old" "$report" run.txt -o too-old
 check 'and the scripts are kept' test -s too-old/roofline.gp

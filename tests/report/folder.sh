@@ -57,7 +57,7 @@ chmod +x failing/gnuplot slow/gnuplot
 check 'no gnuplot' gives 0 'gnuplot is missing' env PATH="$PWD/none" "$report" run.txt run.txt -o bare
 check 'keeps the script and the report' test -s bare/roofline.gp -a -s bare/report.md
 check 'and links no missing plot' lacks '\.svg' bare/report.md
-check 'plots drawn by hand' sh -c 'cd bare && gnuplot roofline.gp && test -s roofline.pdf'
+check 'plots drawn by hand' sh -c 'cd bare && gnuplot --default-settings roofline.gp && test -s roofline.pdf'
 check 'are still ours' "$report" --check-folder bare
 fresh_copy
 check 'a failing gnuplot' gives 1 'gnuplot failed' env PATH="$PWD/failing" "$report" run.txt -o copy

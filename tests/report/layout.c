@@ -182,8 +182,9 @@ static void check_drawn(const Page *page, const char *font, const char *where) {
     fputs(in_pages(load_file(format("%s/whole.gp", folder), "script"), font, &labels), cut);
     fclose(cut);
     ck_assert_uint_eq(labels.count, page->texts.count);
-    const char *const command =
-        format("cd %s && gnuplot pages.gp && pdftoppm -gray -r %d pages.pdf; rm -r %s", folder, DOTS_AN_INCH, folder);
+    const char *const command = format(
+        "cd %s && LC_ALL=C.UTF-8 gnuplot --default-settings pages.gp && pdftoppm -gray -r %d pages.pdf; rm -r %s",
+        folder, DOTS_AN_INCH, folder);
     FILE *const pages = popen(command, "r"); /* NOLINT(cert-env33-c) */
     Raster taken = read_page(pages);
     FOR_EACH(const char *const, label, labels) {
