@@ -60,7 +60,10 @@ for goal; do
         need_debian libc6-dev-arm64-cross libc6-dev-ppc64el-cross libc6-dev-riscv64-cross libc6-dev-s390x-cross libc6-dev-armhf-cross
         ;;
     lint) need_debian clang clang-format clang-tidy shellcheck libomp-dev check libopenblas-dev ;;
-    bench) need_debian likwid libopenblas-dev jq g++ gfortran valgrind hpcc lammps gromacs python3-numpy python3-scipy libfftw3-bin ;;
+    bench)
+        programs=$(sed -n 's/^# Packages: //p' "$(dirname "$0")/bench/profile/tuning.sh" "$(dirname "$0")/bench/profile/unseen.sh")
+        need_debian likwid libopenblas-dev jq time $programs
+        ;;
     fuzz) need_debian clang libclang-rt-dev ;;
     *) continue ;;
     esac

@@ -1,31 +1,74 @@
 #!/bin/sh
 # Measures roofline-profile against its targets. docs/performance.md has the method.
 #
-#     [ROUNDS=3] [PROGRAMS='lammps numpy'] [CALLGRIND_SECONDS=300] bench/profile.sh [PART...]
+#     [ROUNDS=5] [PROGRAMS='tuning unseen'] [PROFILER=path/to/roofline-profile] bench/profile.sh [PART...]
 #
-# With no PART, all are run.
-#     speed      each program alone and profiled: time and added memory
-#     callgrind  each program profiled, and under Callgrind with its cache model, which takes minutes for each
-#     accuracy   FLOP, DRAM bytes and times, against programs' own counts and timers
-#     roofs      the benchmark's own kernels, profiled and judged
-# shellcheck disable=SC2086 # lists of names and of flags are to be split
+# PROGRAMS holds names from bench/profile/tuning.sh and unseen.sh, or those of the two sets. With no PART, all are run.
+#     programs  runs each program alone and profiled, and keeps its rounds in place of any earlier ones
+#     summary   prints the cost and the errors in time for each program and set, from the rounds that are kept
+#     details   prints each function over 2% of the time, from the rounds that are kept
+#     accuracy  compares FLOP, DRAM bytes and times with our own programs' counts and timers
+#     disk      measures the disk space and the time for 1,000 short processes
+#     roofs     profiles the benchmark's own kernels, and puts them under their roofs
+# shellcheck disable=SC2086 # Lists of names and of flags are to be split.
 set -eu
 export LC_ALL=C
-cd "$(dirname "$0")/.."
-root=$PWD
+refuse() { echo "bench/profile.sh: $1" >&2 && exit 2; }
+
+root=$(cd "$(dirname "$0")/.." && pwd)
 sources=$root/bench/profile
-profiler=$root/roofline-profile
-ours='stencil spmv nbody threads calls'
-programs=${PROGRAMS:-$ours hpcc lammps gromacs numpy scipy fftw python}
-rounds=${ROUNDS:-3}
+profiler=$(realpath -ms "${PROFILER:-$root/roofline-profile}")
+rounds=${ROUNDS:-5}
+case $rounds in 0* | *[!0-9]*) refuse "ROUNDS is a count, not '$rounds'" ;; esac
 
-[ -e build/libroofline-count.so ] || { echo "The profiler needs x86-64 Linux, Zydis and elfutils: make setup all" && exit; }
-mkdir -p build/bench-profile
-cd build/bench-profile
-export OPENBLAS_NUM_THREADS=1 OMPI_MCA_plm=isolated OMPI_MCA_btl=self OMPI_MCA_pml=ob1 OMPI_MCA_ess_singleton_isolated=1
-export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+# shellcheck source=bench/profile/tuning.sh
+. "$sources/tuning.sh"
+# shellcheck source=bench/profile/unseen.sh
+. "$sources/unseen.sh"
+programs=
+for name in ${PROGRAMS:-tuning unseen}; do
+    case $name in
+    tuning) name=$tuning ;;
+    unseen) name=$unseen ;;
+    *) command -v "run_$name" >/dev/null || refuse "no program is called '$name'" ;;
+    esac
+    programs="$programs $name"
+done
 
-# ---- The programs ----
+export OPENBLAS_NUM_THREADS=1 OMPI_MCA_plm=isolated OMPI_MCA_btl=self,vader OMPI_MCA_pml=ob1
+export OMPI_MCA_ess_singleton_isolated=1 OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+
+# ---- Other people's programs ----
+
+# Runs a program after the words of the wrapper, and prints its wall time.
+timed() { # NAME WRAPPER...
+    runner=run_$1
+    shift
+    "$runner" /usr/bin/time -f %e -o usage "$@" </dev/null >log 2>&1 && cat usage
+}
+
+# Each round leaves NAME/rounds/ROUND.profile, and a line of NAME/rounds/times: the round, and the two wall times.
+run_rounds() ( # NAME
+    export OMP_NUM_THREADS=1
+    rm -rf "$1" && mkdir -p "$1/rounds" && cd "$1" && "prepare_$1" >log 2>&1 || exit
+    for round in $(seq "$rounds"); do
+        alone=$(timed "$1") && both=$(timed "$1" "$profiler" --same-work -o "rounds/$round.profile" --) || exit
+        echo "$round $alone $both" >>rounds/times
+        echo "$1, round $round of $rounds: $alone s alone, $both s for the counted and the native run" >&2
+    done
+)
+
+part_programs() {
+    for name in $programs; do
+        run_rounds $name || { status=1 && echo "$name failed: see $PWD/$name/log" >&2; }
+    done
+}
+
+summarise() { awk -v part="$1" -v programs="$programs" -v unseen="$unseen" -f "$sources/summary.awk"; }
+part_summary() { summarise summary; }
+part_details() { summarise details; }
+
+# ---- Our own programs ----
 
 build() { # PROGRAM SOURCE FLAGS...
     program=$1 source=$2
@@ -33,118 +76,7 @@ build() { # PROGRAM SOURCE FLAGS...
     [ -n "$(find "$program" -newer "$source" -newer "$root/roofline.c" 2>/dev/null)" ] || ${CC:-cc} "$@" "$source" -lm -o "$program"
 }
 
-# Valgrind stops on AVX-512. OpenBLAS and the benchmark's kernels use it where they can.
-build_ours() {
-    flags='-O3 -g -march=native -mno-avx512f -fno-math-errno'
-    build kernels "$root/examples/kernels.c" $flags -fopenmp-simd
-    build awkward "$sources/awkward.c" $flags -fopenmp
-}
-
-prepare() {
-    case $1 in
-    hpcc) sed '6s/^[0-9]*/2000/; 11,12s/^[0-9]*/1/' /usr/share/doc/hpcc/examples/_hpccinf.txt >hpccinf.txt ;;
-    gromacs)
-        [ ! -e water.tpr ] || return 0
-        printf '#include "oplsaa.ff/%s.itp"\n' forcefield spce >water.top
-        printf '[ system ]\nwater\n[ molecules ]\n' >>water.top
-        gmx solvate -cs spc216.gro -box 3.5 -o water.gro -p water.top -nobackup
-        gmx grompp -f "$sources/water.mdp" -c water.gro -p water.top -o water.tpr -nobackup
-        ;;
-    esac
-}
-
-# with NAME WRAPPER...: runs that program, which takes a second or two, after the words of the wrapper.
-with() {
-    name=$1
-    shift
-    case $name in
-    stencil | spmv | nbody) "$@" ./kernels 8 "$name" ;;
-    threads | calls) "$@" ./awkward "$name" ;;
-    hpcc) "$@" hpcc ;;
-    lammps) "$@" lmp -in "$sources/melt.lammps" -var cells 12 -var steps 600 -log none ;;
-    gromacs) "$@" gmx mdrun -s water.tpr -nt 1 -nsteps 400 -nobackup -noconfout -notunepme ;;
-    fftw) "$@" fftw-wisdom -n -m cof65536 ;;
-    numpy) "$@" /usr/bin/python3 -c 'import numpy
-a = numpy.ones((1500, 1500)); x = numpy.ones(8000000)
-for i in range(8): a @ a
-for i in range(20): (x * x + x).sum()' ;;
-    scipy) "$@" /usr/bin/python3 -c 'import numpy, scipy.sparse.linalg
-a = scipy.sparse.diags([-1, -1, 4, -1, -1], [-500, -1, 0, 1, 500], (250000, 250000), "csr")
-scipy.sparse.linalg.cg(a, numpy.ones(250000), tol=0, atol=0, maxiter=1000)' ;;
-    python) "$@" /usr/bin/python3 -c 'print(sum(i * i % 7 for i in range(25000000)))' ;;
-    *) echo "bench/profile.sh: no program is called '$name'" >&2 && exit 2 ;;
-    esac
-}
-
-# Prints its seconds and its peak memory in kB.
-timed() { # NAME WRAPPER...
-    name=$1
-    shift
-    status=0
-    with "$name" /usr/bin/time -f '%e %M' -o usage "$@" </dev/null >log 2>&1 || status=$?
-    tail -n 1 usage
-    return $status
-}
-
-# Whether the program runs here. This run also warms the page cache.
-is_ready() {
-    prepare "$1" >log 2>&1 && timed "$1" >/dev/null && return
-    echo "$1 is left out: $(tail -n 1 log)" >&2
-    return 1
-}
-
-profiled() { timed "$1" "$profiler" -o "$1.profile" --; }
-fact() { sed -n "s/^$2: //p" "$1.profile"; }
-
-# ---- The parts ----
-
-# FFTW's planner stops by the clock, so its ratio means little. Python's own loop is not numerical.
-part_speed() {
-    for name in $programs; do
-        is_ready $name || continue
-        for _ in $(seq "$rounds"); do
-            echo "$name $(timed $name) $(profiled $name) $(fact $name counted-run-seconds) $(fact $name threads)" \
-                "$(awk -F '\t' '$1 ~ /^(function|rest)$/ { all += $6; if ($NF == "-") rated += $6 } END { print rated / all }' $name.profile)"
-        done
-    done | awk '
-        function least(list, value) { if (!($1 in list) || value < list[$1]) list[$1] = value }
-        !($1 in native) { names[++count] = $1 }
-        { least(native, $2); least(whole, $4); least(counted, $6); least(rated, $8); least(added, ($5 - $3) / 1000); threads[$1] = $7 }
-        END {
-            print "| Program | Native, s | Counted run | All three runs | Added memory, MB | Time that has a rate |"
-            print "|---|--:|--:|--:|--:|--:|"
-            for (i = 1; i <= count; i++) {
-                n = names[i]
-                ratio = counted[n] / native[n]
-                printf "| %s | %.2f | %.2fx | %.1fx | %.0f | %.0f%% |\n", n, native[n], ratio, whole[n] / native[n], added[n], 100 * rated[n]
-                if (added[n] - 10 * threads[n] > memory) memory = added[n] - 10 * threads[n]
-                if (n == "fftw") continue
-                logs += log(ratio)
-                averaged++
-                if (n != "python" && ratio > worst) worst = ratio
-            }
-            if (averaged) printf "\nCounted run over native: %.2fx in geometric mean (target 2x), %.2fx at worst on numerical programs (5x)\n", exp(logs / averaged), worst
-            printf "Added memory beyond 10 MB a thread: %.0f MB at most (200)\n", memory
-        }'
-}
-
-# Callgrind is stopped after $CALLGRIND_SECONDS, which leaves a lower bound.
-part_callgrind() {
-    echo '| Program | Callgrind, s | Counted run sooner by (target 20x) | All three runs sooner by |'
-    echo '|---|--:|--:|--:|'
-    for name in $programs; do
-        if [ $name = fftw ] || ! is_ready $name; then continue; fi
-        whole=$(profiled $name)
-        status=0
-        peer=$(timed $name timeout -s KILL "${CALLGRIND_SECONDS:-300}" valgrind --tool=callgrind --cache-sim=yes --callgrind-out-file=callgrind.out) || status=$?
-        awk -v name=$name -v status=$status -v peer="${peer% *}" -v whole="${whole% *}" -v counted="$(fact $name counted-run-seconds)" 'BEGIN {
-            over = status == 137 ? "over " : ""
-            if (status && !over) print "| " name " | failed | | |"
-            else printf "| %s | %s%.0f | %s%.0fx | %s%.0fx |\n", name, over, peer, over, peer / counted, over, peer / whole }'
-    done
-}
-
-# Sampling slows a program a little, so its timer is read in the profiled run and in a run alone.
+# Profiling slows a program a little, so its timer is read in the profiled run and in a run alone.
 compare() { # IS_RATE COMMAND...
     rate=$1
     shift
@@ -156,9 +88,16 @@ compare() { # IS_RATE COMMAND...
 as_table() { awk '{ printf "| %s |", $1; for (i = 2; i <= NF; i++) printf ($i ~ /[0-9]/ ? " %+.2f%% |" : " %s |"), ($i ~ /[0-9]/ ? 100 * $i : $i); print "" }'; }
 
 part_accuracy() {
+    flags='-O3 -g -march=native -fno-math-errno'
+    build kernels "$root/examples/kernels.c" $flags -fopenmp-simd
+    build awkward "$sources/awkward.c" $flags -fopenmp
     echo '| Function | FLOP (target 0.5%) | DRAM bytes (10%) | Time, from 0.3 s (10%) | Time, against a run alone |'
     echo '|---|--:|--:|--:|--:|'
-    { compare 0 ./kernels 4 && compare 0 ./awkward threads && compare 0 ./awkward turns; } | as_table
+    {
+        compare 0 ./kernels 4
+        for way in threads turns; do compare 0 ./awkward $way; done
+        for way in phases alternate bursts random; do compare 0 ./awkward $way | sed "s/ /:$way /"; done
+    } | as_table
     printf '\n| Stopped by the clock | Rate | Rate, against a run alone |\n|---|--:|--:|\n'
     { compare 1 ./awkward threads 0.5 && compare 1 ./awkward turns 1; } | as_table
 }
@@ -180,11 +119,35 @@ part_roofs() {
     done
 }
 
-[ $# -gt 0 ] || set -- speed accuracy roofs callgrind
-build_ours
+# The profiler removes its work folder as it ends, so the command itself measures the folder as its last step.
+# shellcheck disable=SC2016 # The command's own shell expands these words.
+run_many() { "$@" sh -c 'for _ in $(seq 1000); do /bin/true; done; du -sk "$TMPDIR" >>disk.kB'; }
+
+part_disk() (
+    export TMPDIR="$PWD/disk"
+    rm -rf disk disk.kB
+    mkdir disk
+    alone=$(timed many)
+    profiled=$(timed many "$profiler" -o disk/many.profile --) || refuse "the short processes failed: see $PWD/log"
+    echo '| Short processes | Disk, MB (target 50) | Alone, s | Profiled, s |'
+    echo '|---|--:|--:|--:|'
+    sort -n disk.kB | awk -v times="$alone | $profiled" '{ most = $1 } END { printf "| 1,000 | %.1f | %s |\n", most * 1024 / 1e6, times }'
+)
+
+[ $# -gt 0 ] || set -- programs summary details accuracy disk roofs
 for part; do
-    case $part in
-    speed | callgrind | accuracy | roofs) "part_$part" && echo ;;
-    *) echo "bench/profile.sh: no part is called '$part'" >&2 && exit 2 ;;
-    esac
+    command -v "part_$part" >/dev/null || refuse "no part is called '$part'"
+    case $part in summary | details) continue ;; esac
+    if [ -z "${PROFILER:-}" ] && [ ! -e "$root/build/libroofline-count.so" ]; then
+        echo 'The profiler needs x86-64 Linux, Zydis and elfutils: make setup all' && exit
+    fi
+    [ -x "$profiler" ] || refuse "cannot run $profiler"
 done
+mkdir -p "$root/build/bench-profile"
+cd "$root/build/bench-profile"
+status=0
+for part; do
+    "part_$part"
+    echo
+done
+[ $status = 0 ]

@@ -24,7 +24,7 @@ cell[1] == "function" && cell[2] in flop {
     name = cell[2]
     counted = 0
     for (heading in column) if (heading ~ /^fp(64|32)_/) counted += cell[column[heading]]
-    if (cell[column["withheld"]] != "-") counted = "-"
+    if ("withheld" in column && cell[column["withheld"]] != "-") counted = "-"
     time = cell[column["seconds"]]
     found_rate = counted == "-" ? "-" : counted / time
     is_long = seconds[name] >= 0.3
