@@ -1,7 +1,9 @@
 #include "counters.h"
 #include "../report/facts/events.h"
-#include "command.h"
 #include "files.h"
+#include "keeper.h"
+#include "output.h"
+#include "work_folder.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -23,7 +25,7 @@ const char *name_cpu(const char *cpuinfo) {
 
 /* perf's own numbers are in the C locale, so that no decimal comma runs into them. */
 static Command perf_stat(const char *events, bool whole_machine) {
-    Command command = {.limit_seconds = INFINITY, .is_wrapper = true};
+    Command command = {.limit_seconds = INFINITY};
     const char *const words[] = {"perf", "stat", "-x", ";", "-e", events};
     for (size_t i = 0; i < COUNT(words); i++) APPEND(command.words, words[i]);
     if (whole_machine) APPEND(command.words, "-a");
@@ -40,7 +42,11 @@ static bool perf_accepts(const char *events, bool whole_machine) {
     Command probe = perf_stat(events, whole_machine);
     APPEND(probe.words, "true");
     probe.output = fileno(output);
-    bool refused = run_command(&probe).status != 0;
+    Progress progress = {0};
+    run_command(&probe, &progress);
+    const int signal = progress.ending.interruption;
+    if (signal) end_like((Ending){.status = EXIT_SIGNAL + signal, .signal = signal});
+    bool refused = progress.ending.status != 0;
     bool counts = false;
     rewind(output);
     for (char line[BUFSIZ]; fgets(line, sizeof line, output);) {
@@ -125,41 +131,67 @@ static _Noreturn void explain_no_counters(const Options *options) {
                         "points.csv\nname,flops,bytes,seconds\nmy kernel,2e9,12e9,0.8");
 }
 
-/* perf exits with 0 when its command dies of a signal, so a shell turns the signal into a status. */
-static Ending run_under_perf(const Options *options, const Choice *choice, const char *counts) {
+typedef struct {
+    const Options *options;
+    Choice choice;
+    Output output;
+    const char *folder;
+} Session;
+
+static const char *counts_file(const Session *session) { return format("%s/counts", session->folder); }
+
+/* perf exits with 0 when its command dies of a signal, so a shell turns the signal into a status. A second shell notes
+ * its own id, and becomes the job. */
+#define RUN_JOB "shift; sh -c 'echo $$ >\"$0\"; exec \"$@\"' \"$@\"; exit $?"
+
+static Command under_perf(const Session *session) {
     const char *const locale = getenv("LC_ALL");
-    const char *const script = locale ? "LC_ALL=$1; shift; (exec \"$@\"); exit $?" //
-                                      : "unset LC_ALL; shift; (exec \"$@\"); exit $?";
-    const char *const words[] = {"-o", counts, "--", "sh", "-c", script, "sh", text_or(locale, "")};
-    Command command = perf_stat(choice->events, choice->whole_machine);
+    const char *const script = locale ? "LC_ALL=$1; " RUN_JOB : "unset LC_ALL; " RUN_JOB;
+    Command command = perf_stat(session->choice.events, session->choice.whole_machine);
+    command.job_file = format("%s/job", session->folder);
+    command.limit_seconds = session->options->limit_seconds;
+    const char *const words[] = {
+        "-o", counts_file(session), "--", "sh", "-c", script, "sh", text_or(locale, ""), command.job_file};
     for (size_t i = 0; i < COUNT(words); i++) APPEND(command.words, words[i]);
-    FOR_EACH(const char *, word, options->command) APPEND(command.words, *word);
-    command.limit_seconds = options->limit_seconds;
-    return run_command(&command);
+    FOR_EACH(const char *, word, session->options->command) APPEND(command.words, *word);
+    return command;
 }
 
-static void write_counts(FILE *out, const Options *options, const Choice *choice, char *counts) {
-    fprintf(out, PERF_HEADING "\nrun-profile: %s\n", options->program);
-    fprintf(out, "run-perf-scope: %s\n", choice->whole_machine ? "machine" : "command");
-    fprintf(out, "run-perf-cpu: %s\n", printable(choice->cpu));
+static void write_point(const void *state, const Logbook *logbook) {
+    const Session *const session = state;
+    const Ending ending = logbook->first.ending;
+    if (ending.status && !ending.interruption)
+        fail(EXIT_PROFILER, "the command failed with status %d, so it has no point", ending.status);
+    char *counts = read_file(counts_file(session), NULL);
+    if (!counts || !strchr(counts, ';')) fail(EXIT_PROFILER, "perf wrote no counts");
+    const char *text =
+        format(PERF_HEADING "\nrun-profile: %s\nrun-perf-scope: %s\nrun-perf-cpu: %s\n", session->options->program,
+               session->choice.whole_machine ? "machine" : "command", printable(session->choice.cpu));
     while (counts) {
         const char *const line = strsep(&counts, "\n");
-        if (*line && *line != '#') fprintf(out, "%s\n", line);
+        if (*line && *line != '#') text = format("%s%s\n", text, line);
     }
+    publish(&session->output, text);
 }
 
-int profile_with_counters(const Options *options) {
+static void tidy(const void *state, const Logbook *logbook) {
+    (void)logbook;
+    remove_folder(((const Session *)state)->folder);
+}
+
+Ending profile_with_counters(const Options *options) {
+    check_output(options);
     const Choice choice = choose_events(name_cpu(text_or(read_file("/proc/cpuinfo", NULL), "")));
     if (!choice.events) explain_no_counters(options);
-    if (options->check) return EXIT_SUCCESS;
-    const char *const folder = make_work_folder(options, NULL);
-    const char *const path = format("%s/counts", folder);
-    const Ending ending = run_under_perf(options, &choice, path);
-    if (ending.status) fail(ending.status, "the command failed with status %d, so it has no point", ending.status);
-    char *const counts = read_file(path, NULL);
-    if (!counts || !strchr(counts, ';')) fail(EXIT_PROFILER, "perf wrote no counts");
-    const Draft draft = start_draft(folder);
-    write_counts(draft.file, options, &choice, counts);
-    publish(draft, options);
-    return EXIT_SUCCESS;
+    if (options->check) return (Ending){0};
+    const char *const folder = make_work_folder(choose_work_place(options, false));
+    if (!folder) fail(EXIT_PROFILER, NO_WORK_FOLDER);
+    const Session session = {options, choice, plan_output(options, NULL), folder};
+    const Keeper keeper = start_keeper(options, write_point, tidy, &session);
+    const Command command = under_perf(&session);
+    run_command(&command, &keeper.logbook->first);
+    await_keeper(keeper);
+    Ending ending = keeper.logbook->first.ending;
+    if (ending.status == EXIT_SIGNAL + ending.interruption) ending.signal = ending.interruption;
+    return ending;
 }

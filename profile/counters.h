@@ -2,7 +2,7 @@
 #ifndef PROFILE_COUNTERS_H
 #define PROFILE_COUNTERS_H
 
-#include "options.h"
+#include "command.h"
 
 typedef struct {
     const char *cpu;    /* as Event.raw_on spells it */
@@ -14,7 +14,7 @@ typedef struct {
 const char *name_cpu(const char *cpuinfo);
 /* Asks perf which of EVENTS it can count here. */
 Choice choose_events(const char *cpu);
-/* Returns the exit status. */
-int profile_with_counters(const Options *options);
+/* Returns how the profiler is to end. */
+Ending profile_with_counters(const Options *options);
 
 #endif

@@ -6,13 +6,14 @@
 static const char USAGE[] =
     "usage: roofline-profile [options] -- COMMAND...\n"
     "Counts the FLOP, bytes and time of each function and hot loop, for roofline-report.\n"
-    "The command runs three times, with the same input. Only the first run's output is shown.\n"
+    "The command runs once, with its own input, output, signals and exit status.\n"
     "\n"
     "  -o FILE          the profile [COMMAND.profile, or COMMAND-2.profile ... if that exists]\n"
-    "  --limit SECONDS  cut the command off after this long, and its repeats at about that point\n"
-    "  --same-work      the command does the same work each time: leave out the run that checks this\n"
-    "  --counters       run it once under perf stat, for one point from the hardware's counters\n"
+    "  --limit SECONDS  cut the command off after this long\n"
+    "  --same-work      the command is safe to repeat: run it once more, at native speed, for its times\n"
+    "  --counters       run it under perf stat, for one point from the hardware's counters\n"
     "  --alone          under srun or mpirun, do not merge with the other ranks\n"
+    "  --then SCRIPT    run this shell script once the profile is written, however the command ended\n"
     "  --check          run nothing: say whether the command can be profiled here\n"
     "  --help, --version\n";
 
@@ -31,10 +32,15 @@ static double read_seconds(const char *text) {
 
 Options read_options(int argc, char **argv) {
     static const struct option LONG_OPTIONS[] = {
-        {"limit", required_argument, NULL, 'l'}, {"same-work", no_argument, NULL, 's'},
-        {"counters", no_argument, NULL, 'p'},    {"alone", no_argument, NULL, 'a'},
-        {"check", no_argument, NULL, 'c'},       {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'v'},     {NULL, 0, NULL, 0},
+        {"limit", required_argument, NULL, 'l'},
+        {"same-work", no_argument, NULL, 's'},
+        {"counters", no_argument, NULL, 'p'},
+        {"alone", no_argument, NULL, 'a'},
+        {"check", no_argument, NULL, 'c'},
+        {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},
+        {"then", required_argument, NULL, 't'},
+        {NULL, 0, NULL, 0},
     };
     Options options = {.limit_seconds = INFINITY};
     /* "+" stops at the command, and ":" leaves the messages to us. */
@@ -43,6 +49,7 @@ Options read_options(int argc, char **argv) {
         switch (letter) {
         case 'o': options.output = optarg; break;
         case 'l': options.limit_seconds = read_seconds(optarg); break;
+        case 't': options.then = optarg; break;
         case 's': options.same_work = true; break;
         case 'p': options.counters = true; break;
         case 'a': options.alone = true; break;
@@ -58,4 +65,15 @@ Options read_options(int argc, char **argv) {
     for (int i = optind; i < argc; i++) APPEND(options.command, argv[i]);
     options.program = printable(base_name(argv[optind]));
     return options;
+}
+
+Strings words_in_command(const Options *options) {
+    static const char SEPARATORS[] = " \t\n;&|<>()=\"'";
+    Strings words = {0};
+    FOR_EACH(const char *, word, options->command) {
+        APPEND(words, *word);
+        for (char *rest = strpbrk(*word, SEPARATORS) ? copied(*word) : NULL; rest;)
+            APPEND(words, strsep(&rest, SEPARATORS));
+    }
+    return words;
 }

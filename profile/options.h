@@ -13,6 +13,7 @@ typedef struct {
     Strings command;
     const char *program; /* the command's name, with no folder */
     const char *output;  /* NULL for a new file named after the program */
+    const char *then;    /* a shell script to run once the profile is written, or NULL */
     double limit_seconds;
     bool same_work;
     bool counters;
@@ -21,5 +22,7 @@ typedef struct {
 } Options;
 
 Options read_options(int argc, char **argv);
+/* The command's words, and the parts of those that are scripts or settings, as in sh -c 'cat <in' or --file=in. */
+Strings words_in_command(const Options *options);
 
 #endif

@@ -1,163 +1,138 @@
 #include "runs.h"
 #include "../files.h"
+#include "../keeper.h"
+#include "../output.h"
 #include "../rows/profile.h"
-#include "../sample/pages.h"
-#include "input.h"
-#include "ranks.h"
+#include "../work_folder.h"
+#include "caveats.h"
+#include "preload.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <libgen.h>
-#include <sys/stat.h>
-#include <sys/utsname.h>
 #include <time.h>
-#include <unistd.h>
 
-/* A repeat that takes this much longer than the native run is taken to hang. */
-static const double PATIENCE = 100;
-static const double PATIENCE_SECONDS = 60;
-/* A large program loses this much at its start, while its code is first copied. */
-static const double TRANSLATION_SECONDS = 1.5;
-
-static const struct {
-    const char *name;
-    const char *purpose;
-    bool is_sampled;
-    bool is_counted;
-    bool is_modelled;
-    double limits; /* of the time of a native run that was cut off, to get about as far */
-} KINDS[RUNS] = {
-    [NATIVE_RUN] = {"native", .is_sampled = true},
-    [COUNTED_RUN] = {"counted", "counting its work", .is_sampled = true, .is_counted = true, .limits = 1},
-    [MODELLED_RUN] = {"modelled", "following its bytes through the caches", .is_counted = true, .is_modelled = true,
-                      .limits = 2},
-};
+static const char COUNTED[] = "counted";
+static const char NATIVE[] = "native";
 
 typedef struct {
-    Trial trial;
+    const Options *options;
+    time_t began;
     Job job;
-    Input input;
-    const char *sampler; /* as LD_PRELOAD is to name them */
-    const char *counter;
-    int own_status; /* of this rank's native run */
-} Session;
+    Output output;
+    Repeat repeat;
+} Plan;
 
-/* ---- The libraries ---- */
+static const char *records_in(const char *work_folder, const char *run) { return format("%s/%s", work_folder, run); }
 
-/* LD_PRELOAD is split at spaces and colons, so such a path is reached through a descriptor of ours. */
-static const char *preloadable(const char *path) {
-    if (!strpbrk(path, " :$")) return path;
-    return format("/proc/%d/fd/%d", getpid(), open(path, O_RDONLY | O_CLOEXEC));
+/* ---- In the keeper ---- */
+
+static Runs describe_runs(const Plan *plan, const Logbook *logbook, Outcome outcome) {
+    const Options *const options = plan->options;
+    Runs runs = {.options = options,
+                 .began = plan->began,
+                 .counted = {records_in(plan->job.own_folder, COUNTED), outcome.ending},
+                 .caveats = caveats_on_job(options, &plan->job, outcome)};
+    if (!options->same_work) return runs;
+    const char *const caveat = caveat_on_repeat(options, &plan->repeat, outcome.ending, &logbook->repeat);
+    if (caveat) APPEND(runs.caveats, caveat);
+    else runs.native = (Run){records_in(plan->job.own_folder, NATIVE), logbook->repeat.ending};
+    return runs;
 }
 
-static const char *find_library(const char *name) {
-    static const char *const FOLDERS[] = {"build", "../lib/roofline"}; /* in a checkout, and installed */
-    char *const self = realpath("/proc/self/exe", NULL);
-    if (!self) fail(EXIT_PROFILER, "cannot find this program's folder: %s", strerror(errno));
-    const char *const home = dirname(format("%s", self));
-    free(self);
-    for (size_t i = 0; i < COUNT(FOLDERS); i++) {
-        const char *const path = format("%s/%s/%s", home, FOLDERS[i], name);
-        if (access(path, R_OK) == 0) return preloadable(path);
+static const char *text_of(const Profile *profile) {
+    char *buffer = NULL;
+    size_t size = 0;
+    FILE *const out = open_memstream(&buffer, &size);
+    if (out) write_profile(out, profile);
+    if (!out || fclose(out) != 0) fail(EXIT_PROFILER, "out of memory");
+    const char *const text = copied(buffer);
+    free(buffer);
+    return text;
+}
+
+static bool is_among(Strings texts, const char *wanted) {
+    FOR_EACH(const char *, text, texts)
+        if (same(*text, wanted)) return true;
+    return false;
+}
+
+/* The caveats on the runs are told first, since the user needs them even if no profile can be made. */
+static void write_if_last(const void *state, const Logbook *logbook) {
+    const Plan *const plan = state;
+    if (!plan->job.folder) return;
+    const Outcome outcome = leave_job(&plan->job, &logbook->first);
+    if (!outcome.ranks || logbook->first.began == 0) return;
+    const Runs runs = describe_runs(plan, logbook, outcome);
+    FOR_EACH(const char *, caveat, runs.caveats) warn("%s", *caveat);
+    const Profile profile = make_profile(&runs);
+    FOR_EACH(const char *, caveat, profile.caveats)
+        if (!is_among(runs.caveats, *caveat)) warn("%s", *caveat);
+    publish(&plan->output, text_of(&profile));
+}
+
+static void tidy(const void *state, const Logbook *logbook) {
+    (void)logbook;
+    const Plan *const plan = state;
+    if (plan->job.own_folder) remove_folder(plan->job.own_folder);
+}
+
+/* ---- Before the job ---- */
+
+static void find_library(void *unused) {
+    (void)unused;
+    check_library();
+}
+
+/* One rank's refusal would make the launcher kill those that have started, so a rank refuses nothing. */
+static Plan make_plan(const Options *options, Launch launch) {
+    Plan plan = {.options = options, .began = time(NULL), .output = plan_output(options, launch.name)};
+    if (options->same_work) plan.repeat = plan_repeat(options, launch.place);
+    const char *const lack = attempt(find_library, NULL);
+    if (!lack) plan.job = join_job(options, launch);
+    if (!plan.job.folder) warn("%s runs without being profiled: %s", options->program, text_or(lack, NO_WORK_FOLDER));
+    return plan;
+}
+
+/* It is empty if the run can have no folder for its records. */
+static Strings environment_for(const Job *job, const char *run) {
+    const char *const folder = job->folder ? records_in(job->folder, run) : NULL;
+    if (!folder || (mkdir(folder, S_IRWXU) != 0 && errno != EEXIST)) return (Strings){0};
+    return preload_environment(folder, run == COUNTED);
+}
+
+/* ---- The runs ---- */
+
+/* Ctrl-C during the repeat must still stop a script that called us. Otherwise the first run's ending stands. */
+static Ending ending_of(const Logbook *logbook) {
+    const Ending repeat = logbook->repeat.ending;
+    return repeat.signal && repeat.signal == repeat.interruption ? repeat : logbook->first.ending;
+}
+
+static void run_all(const Plan *plan, Logbook *logbook) {
+    const Options *const options = plan->options;
+    const bool may_repeat = options->same_work && !plan->repeat.obstacle;
+    const Command command = {.words = options->command,
+                             .environment = environment_for(&plan->job, COUNTED),
+                             .limit_seconds = options->limit_seconds,
+                             .hands_over = may_repeat ? NULL : options};
+    run_command(&command, &logbook->first);
+    if (!may_repeat || !ended_well(logbook->first.ending) || interruption()) return;
+    const Strings environment = environment_for(&plan->job, NATIVE);
+    if (environment.count) run_repeat(options, &plan->repeat, environment, &logbook->repeat);
+}
+
+Ending profile_functions(const Options *options) {
+    const Launch launch = find_launch();
+    if (options->check || !launch.name) {
+        check_output(options);
+        check_library();
     }
-    fail(EXIT_PROFILER, "cannot find %s in %s/%s or %s/%s", name, printable(home), FOLDERS[0], printable(home),
-         FOLDERS[1]);
-}
-
-/* ---- One run ---- */
-
-static const char *make_folder(const char *path) {
-    if (mkdir(path, S_IRWXU) != 0 && errno != EEXIST)
-        fail(EXIT_PROFILER, "cannot make the folder %s: %s", printable(path), strerror(errno));
-    return path;
-}
-
-static Strings environment_for(Session *session, RunKind kind) {
-    const char *const stem = format("%s/%s", session->job.folder, KINDS[kind].name);
-    Strings environment = {0};
-    const char *libraries = NULL;
-    if (KINDS[kind].is_counted) {
-        struct utsname system;
-        uname(&system);
-        const char *const folder = make_folder(format("%s-counts-%s", stem, base_name(system.nodename)));
-        APPEND(environment, format(COUNT_FOLDER_VARIABLE "=%s", folder));
-        if (!KINDS[kind].is_modelled) APPEND(environment, COUNT_CACHES_VARIABLE "=off");
-        libraries = session->counter;
+    if (options->check) {
+        if (!choose_work_place(options, false)) fail(EXIT_PROFILER, NO_WORK_FOLDER);
+        return (Ending){0};
     }
-    if (KINDS[kind].is_sampled) {
-        session->trial.runs[kind].samples = make_folder(format("%s-samples", stem));
-        APPEND(environment, format(SAMPLE_FOLDER_VARIABLE "=%s", session->trial.runs[kind].samples));
-        libraries = joined(libraries, ":", session->sampler);
-    }
-    const char *const users = getenv("LD_PRELOAD");
-    APPEND(environment, format("LD_PRELOAD=%s", users && *users ? joined(libraries, ":", users) : libraries));
-    /* PMIx's shared store forgets a rank when it ends, and MPI could not then start again in this launch. */
-    if (getenv("PMIX_RANK") && !getenv("PMIX_MCA_gds")) APPEND(environment, "PMIX_MCA_gds=hash");
-    return environment;
-}
-
-static double limit_for(const Trial *trial, RunKind kind) {
-    const Ending native = trial->runs[NATIVE_RUN].ending;
-    if (kind == NATIVE_RUN) return trial->options->limit_seconds;
-    if (native.cut_off) return KINDS[kind].limits * native.seconds + TRANSLATION_SECONDS;
-    return PATIENCE * native.seconds + PATIENCE_SECONDS;
-}
-
-/* Returns whether it ended as the native run did. */
-static bool run_once(Session *session, RunKind kind) {
-    Trial *const trial = &session->trial;
-    Run *const run = &trial->runs[kind];
-    Command command = {.words = trial->options->command,
-                       .environment = environment_for(session, kind),
-                       .limit_seconds = limit_for(trial, kind),
-                       .is_repeat = kind != NATIVE_RUN};
-    if (command.is_repeat) {
-        if (session->job.place.rank == 0) warn("running %s again, %s", trial->options->program, KINDS[kind].purpose);
-        command.output = open("/dev/null", O_WRONLY | O_CLOEXEC);
-        if (command.output < 0) fail(EXIT_PROFILER, "/dev/null: %s", strerror(errno));
-    }
-    command.input = start_input(&session->input);
-    const Ending own = run_command(&command);
-    end_input(&session->input);
-    if (command.is_repeat) close(command.output);
-    else session->own_status = own.status;
-    run->ending = meet(&session->job, own);
-    run->folders = list_files(session->job.folder, format("%s-counts-*", KINDS[kind].name));
-    run->happened = true;
-    return ended_alike(trial->runs[NATIVE_RUN].ending, run->ending);
-}
-
-/* ---- All of them ---- */
-
-static void announce(const Options *options) {
-    const bool may_be_cut = known(options->limit_seconds);
-    const char *const times = !options->same_work ? "three times" : may_be_cut ? "two or three times" : "twice";
-    warn("%s will run %s, and write its files each time. Only this first run's output is shown.", options->program,
-         times);
-}
-
-static void run_all(Session *session) {
-    run_once(session, NATIVE_RUN);
-    const bool may_vary = !session->trial.options->same_work || session->trial.runs[NATIVE_RUN].ending.cut_off;
-    if (!may_vary || run_once(session, COUNTED_RUN)) run_once(session, MODELLED_RUN);
-}
-
-int profile_functions(const Options *options) {
-    Session session = {.sampler = find_library(SAMPLE_LIBRARY), .counter = find_library("libroofline-count.so")};
-    if (options->check) return EXIT_SUCCESS;
-    session.trial = (Trial){.options = options, .began = time(NULL)};
-    session.job = join_job(options);
-    session.input = open_input(session.job.folder);
-    if (session.job.place.rank == 0) announce(options);
-    run_all(&session);
-    if (session.job.place.rank > 0) {
-        await_rank_0(&session.job);
-        return session.own_status;
-    }
-    const Profile profile = make_profile(&session.trial);
-    const Draft draft = start_draft(session.job.folder);
-    write_profile(draft.file, &profile);
-    FOR_EACH(const char *, caveat, profile.caveats) warn("%s", *caveat);
-    publish(draft, options);
-    return session.own_status;
+    const Plan plan = make_plan(options, launch);
+    const Keeper keeper = start_keeper(options, write_if_last, tidy, &plan);
+    run_all(&plan, keeper.logbook);
+    await_keeper(keeper);
+    return ending_of(keeper.logbook);
 }

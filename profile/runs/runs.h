@@ -1,10 +1,10 @@
-/* Runs the command natively and counted, and writes its profile. */
+/* Runs the command counted, once more natively for --same-work, and has its profile written. */
 #ifndef RUNS_RUNS_H
 #define RUNS_RUNS_H
 
-#include "../options.h"
+#include "../command.h"
 
-/* Returns the exit status. */
-int profile_functions(const Options *options);
+/* Returns how the profiler is to end. */
+Ending profile_functions(const Options *options);
 
 #endif
