@@ -317,15 +317,37 @@ check_profiler() {
     "$profiler" $profiler_flags --check -- "$@" </dev/null || die 1 "nothing was measured"
 }
 
-# The profile joins run.txt only if the report tool can read it, so that it can never spoil the measurement.
+quoted() { for word; do printf "'%s' " "$(printf %s "$word" | sed "s/'/'\\\\''/g")"; done; }
+
+# The profiler takes this shell's place, so the command gets its signals and gives its status. When the profile is
+# written, it starts this script again to finish.
 profile() {
-    (if [ -n "$caller_locale" ]; then LC_ALL=$caller_locale; else unset LC_ALL; fi && exec "$profiler" $profiler_flags ${node:+--alone} -o "$build/profile" -- "$@" 8>&- 9<&-)
-    status=$?
-    [ -s "$build/profile" ] || return 1
+    finish="exec $(quoted sh "$bin/${self##*/}" --finish "$folder" "$build" "$reporter") </dev/null"
+    if [ -n "$caller_locale" ]; then LC_ALL=$caller_locale; else unset LC_ALL; fi
+    exec "$profiler" $profiler_flags ${node:+--alone} -o "$build/profile" --then "$finish" -- "$@" 8>&- 9<&-
+}
+
+# The profile joins run.txt only if the report tool can read it, so that it can never spoil the measurement.
+add_profile() {
+    [ -s "$build/profile" ] || return
     { cat "$folder/run.txt" && printf '\n# profile\n' && cat "$build/profile"; } >"$build/run.txt" &&
         "$reporter" "$build/run.txt" >/dev/null && mv -- "$build/run.txt" "$folder/run.txt" && return
     kept=$(mktemp "$folder/profile-XXXXXX") && mv -- "$build/profile" "$kept" && say "the report leaves the profile out; it is in $kept"
-    return 1
+}
+
+report() {
+    "$reporter" --format text -o "$folder" "$folder/run.txt"
+    status=$?
+    say "the run is in $folder"
+    exit $((status != 0))
+}
+
+finish_profiling() { # FOLDER BUILD REPORTER
+    folder=$1 build=$2 reporter=$3
+    case $build in */.roofline-*) trap 'rm -rf -- "$build"' EXIT ;; *) die 2 "--finish is for run.sh's own use" ;; esac
+    [ -f "$folder/run.txt" ] || die 1 "there is no report: the command has removed $folder/run.txt"
+    add_profile
+    report
 }
 
 # ---- Main ----
@@ -334,6 +356,7 @@ config='' folder='' label='' sudo='' profiling='' profiler_flags='' settings='' 
 compiler=${CC:-} compiler_from=${CC:+the environment} cflags=${CFLAGS:-} cflags_from='the environment'
 node='' build='' users_folder='' reporter='' measured=''
 find_home
+[ "$# ${1-}" != '4 --finish' ] || finish_profiling "$2" "$3" "$4"
 
 # Leaves in "$@" the $flags words for the benchmark, and after them the command to profile.
 left=$# flags=0
@@ -382,7 +405,5 @@ build_benchmark
 measure $flags "$@"
 shift $flags
 build_reporter
-[ -z "$profiling" ] || profile "$@" || status=$((status ? status : 1))
-"$reporter" --format text -o "$folder" "$folder/run.txt" || status=$((status ? status : 1))
-say "the run is in $folder"
-exit $status
+[ -z "$profiling" ] || profile "$@"
+report
