@@ -2,7 +2,8 @@
 # roofline-profile's command line, and its counters mode with a mock of perf.
 # shellcheck disable=SC2016 # text for another shell
 . tests/lib.sh
-profile=$root/roofline-profile
+# shellcheck source=tests/profile/jobs.inc
+. "$root/tests/profile/jobs.inc"
 PATH=$root/tests/profile/mock:$PATH
 
 check 'no command' gives 2 'no command' "$profile" -o never
@@ -28,5 +29,12 @@ check 'a crash' gives 139 'no point' "$profile" --counters -o never -- sh -c 'ki
 check 'a limit' "$profile" --counters --limit 0.2 -o limited -- sleep 100
 check 'leaves perf to print' grep -q duration_time limited
 check 'an earlier profile is kept' sh -c '"$0" --counters true && "$0" --counters true && test -s true.profile -a -s true-2.profile' "$profile"
-check 'nothing is left behind' test ! -e never -a -z "$(find . -name '.?*')"
+cc -O1 "$programs/job.c" -o job
+launch "$profile" --counters -o p -- ./job 15
+kill $leader && wait $leader
+check 'SIGTERM reaches the job, and not perf' grep -qx 'got 1' out
+check 'which gives the point of what ran' grep -q duration_time p
+check 'a file of the name of -o is kept' gives 0 'res.profile' "$profile" --counters -o res -- sh -c 'echo precious >res'
+check 'nothing is left behind' is_tidy
+check 'nor a profile of a failure' test ! -e never
 finish

@@ -37,4 +37,17 @@ check 'the profile is in run.txt' gives 0 halve "$root/roofline-report" profiled
 check 'with its count' jq -e '.points[] | select(.name == "halve") | .flops / 1e8 | . > 0.99 and . < 1.01' profiled/roofline.json
 check 'and no path' lacks "$scratch" profiled/run.txt
 check 'nothing else is left' test -z "$(find profiled -name '.*' -o -name 'profile-*')"
+
+# shellcheck source=tests/profile/jobs.inc
+. "$root/tests/profile/jobs.inc"
+cc -O1 -g "$programs/job.c" -o job
+for target in '' -; do
+    launch "$run" $fast -o "it's stopped$target" --profile -- ./job 15
+    kill -TERM "$target$leader"
+    wait $leader
+    check "SIGTERM to run.sh${target:+"'s group"} reaches the job once" grep -qx 'got 1' out
+    check 'and the profile is kept' test "$(flop_of add "it's stopped$target/run.txt")" = 2000000
+done
+check 'a job that removes the results keeps its status' gives 0 'no report' "$run" $fast -o gone --profile -- rm -r gone
+check 'and nothing is left behind' is_tidy
 finish
