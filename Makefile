@@ -9,7 +9,7 @@ CHECK_FLAGS = $(shell pkg-config --cflags check)
 CHECK_LIBS = $(shell pkg-config --libs check)
 LONGEST_SUITE = tests/project/package.sh
 
-.PHONY: all setup run example test test-platforms mutants lint format bench fuzz stored results install uninstall dist clean
+.PHONY: all setup run example test test-platforms test-clusters mutants lint format bench fuzz stored results install uninstall dist clean
 .DELETE_ON_ERROR:
 # So that `make -j setup run` does not build while setup is still installing.
 ifneq ($(filter setup,$(MAKECMDGOALS)),)
@@ -63,8 +63,12 @@ test-programs: all $(CHECK_SUITES) $(TEST_NEEDS)
 run-suites:
 	tests/run.sh $(LONGEST_SUITE) $(filter-out $(LONGEST_SUITE),$(wildcard tests/*/*.sh)) $(CHECK_SUITES)
 
-test-platforms:
+test-platforms: test-clusters
 	tests/run.sh tests/platforms.sh
+
+test-clusters:
+	$(MAKE) roofline-profile
+	tests/run.sh $(wildcard tests/profile/clusters/*.sh)
 
 mutants:
 	tests/mutants.sh

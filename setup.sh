@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs what is missing for the make goals named: setup.sh [run] [test] [test-platforms] [lint] [bench] [fuzz]
+# Installs what is missing for the make goals named: setup.sh [run] [test] [test-platforms] [test-clusters] [lint] [bench] [fuzz]
 # shellcheck disable=SC2086 # lists of packages are split into words
 set -eu
 
@@ -45,20 +45,23 @@ if [ "$(uname -sm)" = 'Linux x86_64' ]; then # for the profiler
     need lib:libdw libdw-dev elfutils-devel elfutils-dev libelf
     need archive:libiberty.a libiberty-dev binutils-devel binutils-dev binutils
 fi
+cluster_packages='slurmctld slurmd slurm-client munge openmpi-bin libopenmpi-dev'
 essential=
 for goal; do
     case $goal in
     test)
         need lib:check check check-devel check-dev check check check
         need jq jq jq jq jq jq jq
-        need_debian clang libomp-dev g++ gfortran binutils busybox openmpi-bin libopenmpi-dev poppler-utils
+        need_debian clang libomp-dev g++ gfortran binutils busybox openmpi-bin libopenmpi-dev poppler-utils procps
         need node nodejs nodejs nodejs nodejs node node
         ;;
     test-platforms)
         need_debian qemu-user musl-tools gcc-11 clang-13 clang-19 llvm-19 lld-19
         need_debian gcc-aarch64-linux-gnu gcc-powerpc64le-linux-gnu gcc-riscv64-linux-gnu gcc-s390x-linux-gnu gcc-arm-linux-gnueabihf
         need_debian libc6-dev-arm64-cross libc6-dev-ppc64el-cross libc6-dev-riscv64-cross libc6-dev-s390x-cross libc6-dev-armhf-cross
+        need_debian $cluster_packages
         ;;
+    test-clusters) need_debian $cluster_packages ;;
     lint) need_debian clang clang-format clang-tidy shellcheck libomp-dev check libopenblas-dev ;;
     bench)
         programs=$(sed -n 's/^# Packages: //p' "$(dirname "$0")/bench/profile/tuning.sh" "$(dirname "$0")/bench/profile/unseen.sh")
