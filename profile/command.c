@@ -182,7 +182,7 @@ void run_command(const Command *command, Progress *progress) {
     progress->began = seconds_now();
     Watch watch = {.command = command, .progress = progress, .child = start(command, progress)};
     progress->job = watch.child;
-    if (command->hands_over) let_go_of_pipes(command->hands_over);
+    if (command->last_run_of) let_go_of_pipes(command->last_run_of);
     await_end(&watch);
     progress->ending.interruption = interruption();
     progress->ending.cut_off = watch.child != 0;

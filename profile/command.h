@@ -11,9 +11,9 @@ typedef struct {
     Strings environment; /* NAME=value, over our own */
     int output;          /* the descriptor for its standard output and error, or 0 for ours */
     double limit_seconds;
-    const char *job_file;      /* where a wrapper, such as perf, leaves the process id of the job itself; or NULL */
-    bool is_repeat;            /* nothing of such a run may stay behind */
-    const Options *hands_over; /* for the last run: see let_go_of_pipes(). Otherwise NULL */
+    const char *job_file;       /* where a wrapper, such as perf, leaves the process id of the job itself; or NULL */
+    bool is_repeat;             /* nothing of such a run may stay behind */
+    const Options *last_run_of; /* if this is set, no later run needs the caller's pipes, and we let go of them */
 } Command;
 
 typedef struct {

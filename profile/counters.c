@@ -174,11 +174,6 @@ static void write_point(const void *state, const Logbook *logbook) {
     publish(&session->output, text);
 }
 
-static void tidy(const void *state, const Logbook *logbook) {
-    (void)logbook;
-    remove_folder(((const Session *)state)->folder);
-}
-
 Ending profile_with_counters(const Options *options) {
     check_output(options);
     const Choice choice = choose_events(name_cpu(text_or(read_file("/proc/cpuinfo", NULL), "")));
@@ -187,7 +182,7 @@ Ending profile_with_counters(const Options *options) {
     const char *const folder = make_work_folder(choose_work_place(options, false));
     if (!folder) fail(EXIT_PROFILER, NO_WORK_FOLDER);
     const Session session = {options, choice, plan_output(options, NULL), folder};
-    const Keeper keeper = start_keeper(options, write_point, tidy, &session);
+    const Keeper keeper = start_keeper(options, folder, write_point, &session);
     const Command command = under_perf(&session);
     run_command(&command, &keeper.logbook->first);
     await_keeper(keeper);

@@ -1,4 +1,5 @@
 #include "keeper.h"
+#include "files.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -34,10 +35,10 @@ static _Noreturn void run_script(const char *script) {
     fail(EXIT_PROFILER, "cannot run the script of --then: %s", strerror(errno));
 }
 
-Keeper start_keeper(const Options *options, Task *write, Task *tidy, const void *state) {
+Keeper start_keeper(const Options *options, const char *work_folder, Task *task, const void *state) {
     Logbook *const logbook = mmap(NULL, sizeof *logbook, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON, -1, 0);
     if (logbook == MAP_FAILED) fail(EXIT_PROFILER, "out of memory");
-    const Keeper keeper = {logbook, fork_helper("roofline-keeper")};
+    const Keeper keeper = {logbook, fork_helper("roofline-keeper"), work_folder};
     if (keeper.process.id < 0) fail(EXIT_PROFILER, "cannot start a process: %s", strerror(errno));
     if (keeper.process.id > 0) return keeper;
     setsid();
@@ -45,12 +46,14 @@ Keeper start_keeper(const Options *options, Task *write, Task *tidy, const void 
     for (char byte = 0; read(keeper.process.socket, &byte, sizeof byte) < 0 && errno == EINTR;) continue;
     kill_if_running(&logbook->first);
     kill_if_running(&logbook->repeat);
-    run_task(write, state, logbook);
-    tidy(state, logbook);
+    run_task(task, state, logbook);
+    if (work_folder) remove_folder(work_folder);
     if (options->then) run_script(options->then);
     _exit(EXIT_SUCCESS);
 }
 
 void await_keeper(Keeper keeper) {
-    if (!await_helper(keeper.process)) warn("the profiler did not finish its work after the command");
+    if (await_helper(keeper.process)) return;
+    warn("the process that writes the profile was killed");
+    if (keeper.work_folder) remove_folder(keeper.work_folder);
 }

@@ -16,10 +16,11 @@ typedef void Task(const void *state, const Logbook *logbook);
 typedef struct {
     Logbook *logbook; /* in memory that the keeper shares */
     Helper process;
+    const char *work_folder;
 } Keeper;
 
-/* `tidy` runs after `write`, however that ends, and the script of --then runs last. */
-Keeper start_keeper(const Options *options, Task *write, Task *tidy, const void *state);
+/* However the task ends, `work_folder` is then removed unless it is NULL, and the script of --then runs last. */
+Keeper start_keeper(const Options *options, const char *work_folder, Task *task, const void *state);
 void await_keeper(Keeper keeper);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -85,5 +86,5 @@ bool await_helper(Helper helper) {
     shutdown(helper.socket, SHUT_WR);
     close(helper.socket);
     int status = 0;
-    return helper.id > 0 && waitpid(helper.id, &status, 0) == helper.id && status == 0;
+    return helper.id > 0 && waitpid(helper.id, &status, 0) == helper.id && WIFEXITED(status);
 }

@@ -30,7 +30,7 @@ typedef struct {
 
 /* Forks a spared process, under a name of its own so that `pkill roofline-profile` passes it by. */
 Helper fork_helper(const char *name);
-/* Tells the helper that nothing more will come, and waits for its end. Returns whether it exited with 0. */
+/* Tells the helper that nothing more will come, and waits for its end. Returns false if it was killed. */
 bool await_helper(Helper helper);
 
 #endif

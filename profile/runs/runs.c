@@ -69,12 +69,6 @@ static void write_if_last(const void *state, const Logbook *logbook) {
     publish(&plan->output, text_of(&profile));
 }
 
-static void tidy(const void *state, const Logbook *logbook) {
-    (void)logbook;
-    const Plan *const plan = state;
-    if (plan->job.own_folder) remove_folder(plan->job.own_folder);
-}
-
 /* ---- Before the job ---- */
 
 static void find_library(void *unused) {
@@ -113,7 +107,7 @@ static void run_all(const Plan *plan, Logbook *logbook) {
     const Command command = {.words = options->command,
                              .environment = environment_for(&plan->job, COUNTED),
                              .limit_seconds = options->limit_seconds,
-                             .hands_over = may_repeat ? NULL : options};
+                             .last_run_of = may_repeat ? NULL : options};
     run_command(&command, &logbook->first);
     if (!may_repeat || !ended_well(logbook->first.ending) || interruption()) return;
     const Strings environment = environment_for(&plan->job, NATIVE);
@@ -131,7 +125,7 @@ Ending profile_functions(const Options *options) {
         return (Ending){0};
     }
     const Plan plan = make_plan(options, launch);
-    const Keeper keeper = start_keeper(options, write_if_last, tidy, &plan);
+    const Keeper keeper = start_keeper(options, plan.job.own_folder, write_if_last, &plan);
     run_all(&plan, keeper.logbook);
     await_keeper(keeper);
     return ending_of(keeper.logbook);

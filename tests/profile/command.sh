@@ -119,6 +119,8 @@ check 'a file of the name of -o' gives 0 'the profile is res.profile' "$profile"
 check 'is kept, and so is the profile' test "$(cat res) $(flop_of add res.profile)" = 'precious 2000000'
 check 'a full disk' gives 0 'the profile is job.profile' "$profile" -o /dev/full -- ./job
 check 'a profile through a pipe' test "$("$profile" -o /dev/stdout -- ./job | flop_of add -)" = 2000000
+check 'a keeper that is killed' gives 6 'was killed' profiled -- sh -c \
+    'for i in $(seq 100); do pkill -KILL -P $PPID roofline-keeper && exit 6; sleep 0.02; done'
 check '--then' gives 4 '^roofline-profile .* format' profiled --then 'head -n 1 p' -- sh -c 'exit 4'
 check 'nothing is left behind' is_tidy
 finish
