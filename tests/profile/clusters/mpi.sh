@@ -48,5 +48,8 @@ if try openmpi mpirun --oversubscribe -np 2; then
         check "openmpi: under the launcher, round $round" under
     done
 fi
-try mpich mpiexec -n 2
+if try mpich mpiexec -n 2; then
+    mpirun="$mpirun -launcher fork -hosts localhost,127.0.0.1"
+    check 'mpich: under two proxies, as on two nodes' under
+fi
 finish

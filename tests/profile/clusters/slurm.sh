@@ -12,8 +12,9 @@ gcc -O1 "$programs/job.c" -o job && mpicc -O1 "$programs/ranks.c" -o ranks || ex
 
 # ---- The cluster ----
 
+# The first node has this machine's name, so that mpirun takes it for its own.
 cluster=$scratch/cluster host=$(hostname -s) port=$((20000 + $$ % 3000 * 4))
-mkdir "$cluster" "$cluster/state" "$cluster/n1" "$cluster/n2" "$cluster/n3"
+mkdir "$cluster" "$cluster/state" "$cluster/$host" "$cluster/node2" "$cluster/node3"
 unset $(env | sed -n 's/^\(SLURM[A-Z0-9_]*\)=.*/\1/p') SLURM_CONF
 export SLURM_CONF="$cluster/slurm.conf"
 cat >"$SLURM_CONF" <<END
@@ -37,17 +38,17 @@ TaskPlugin=task/none
 MpiDefault=none
 MailProg=/bin/true
 ReturnToService=2
-NodeName=n1 NodeHostname=$host NodeAddr=127.0.0.1 Port=$((port + 1)) CPUs=2
-NodeName=n2 NodeHostname=$host NodeAddr=127.0.0.1 Port=$((port + 2)) CPUs=2
-NodeName=n3 NodeHostname=$host NodeAddr=127.0.0.1 Port=$((port + 3)) CPUs=2
-PartitionName=pair Nodes=n[1-2] Default=YES State=UP
-PartitionName=spare Nodes=n3 State=UP
+NodeName=$host NodeHostname=$host NodeAddr=127.0.0.1 Port=$((port + 1)) CPUs=2
+NodeName=node2 NodeHostname=$host NodeAddr=127.0.0.1 Port=$((port + 2)) CPUs=2
+NodeName=node3 NodeHostname=$host NodeAddr=127.0.0.1 Port=$((port + 3)) CPUs=2
+PartitionName=pair Nodes=$host,node2 Default=YES State=UP
+PartitionName=spare Nodes=node3 State=UP
 END
 
 is_quiet() { [ -z "$(squeue -h "$@")" ]; }
 stop_cluster() {
     scancel --user=root 2>/dev/null && soon is_quiet
-    for file in "$cluster"/n?.pid "$cluster/controller.pid" "$cluster/munge.pid"; do
+    for file in "$cluster/$host.pid" "$cluster"/node[23].pid "$cluster/controller.pid" "$cluster/munge.pid"; do
         daemon=$(cat "$file" 2>/dev/null) && kill "$daemon" && { soon has_ended "$daemon" || kill -KILL "$daemon"; }
     done
     rm -rf "$scratch"
@@ -59,7 +60,7 @@ start_cluster() {
     chmod 755 "$scratch" && mungekey -c -k "$cluster/munge.key" &&
         munged --key-file="$cluster/munge.key" --socket="$cluster/munge.sock" --pid-file="$cluster/munge.pid" \
             --log-file="$cluster/munge.log" --seed-file="$cluster/munge.seed" &&
-        slurmctld && slurmd -N n1 && slurmd -N n2 && slurmd -N n3 && soon are_idle
+        slurmctld && slurmd -N "$host" && slurmd -N node2 && slurmd -N node3 && soon are_idle
 }
 patience=30
 start_cluster || { tail "$cluster"/*.log && exit 1; }
@@ -90,10 +91,12 @@ for shell in 'salloc -N 2 -n 4' 'srun -N 2 -n 4 --pty sh'; do
     check 'which is an interactive one' test -s interactive
 done
 
-# mpirun starts its daemon on the other node through srun. The ranks talk over TCP, as those of two nodes would.
+# mpirun starts its daemon on the other node through srun, so only that node's rank is in a step.
+# The ranks talk over TCP, as those of two nodes would.
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,tcp
 export OMPI_MCA_btl_tcp_if_include=lo OMPI_MCA_oob_tcp_if_include=lo
 batch() { echo "sbatch -Q -N 2 -n 2 -o log --wrap '$1; touch done'; until [ -e done ]; do sleep 0.1; done; rm done; cat log"; }
+check 'only one rank of mpirun is in a step' test "$(exported sh -c "$(batch 'mpirun -np 2 --map-by node env')" | grep -c ^SLURM_STEP_ID=)" = 1
 check 'under mpirun in a batch job' gives_flop relax 100000000 sh -c "$(batch 'mpirun -np 2 --map-by node "$profile" -o p -- ./ranks')"
 check 'around mpirun in a batch job' gives_flop relax 100000000 sh -c "$(batch '"$profile" -o p -- mpirun -np 2 --map-by node ./ranks')"
 
