@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 static const double GRACE_SECONDS = 5;  /* for a program to tidy up after SIGTERM; mpirun takes two */
-static const double LINGER_SECONDS = 1; /* for helpers, such as MPI's daemon, to follow the command out */
+static const double LINGER_SECONDS = 1; /* for others, such as MPI's daemon, to follow the command out */
 static const double POLL_SECONDS = 0.05;
 
 const char *find_program(const char *name) {

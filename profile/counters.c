@@ -136,42 +136,42 @@ typedef struct {
     Choice choice;
     Output output;
     const char *folder;
-} Session;
+} Plan;
 
-static const char *counts_file(const Session *session) { return format("%s/counts", session->folder); }
+static const char *counts_file(const Plan *plan) { return format("%s/counts", plan->folder); }
 
 /* perf exits with 0 when its command dies of a signal, so a shell turns the signal into a status. A second shell notes
  * its own id, and becomes the job. */
 #define RUN_JOB "shift; sh -c 'echo $$ >\"$0\"; exec \"$@\"' \"$@\"; exit $?"
 
-static Command under_perf(const Session *session) {
+static Command under_perf(const Plan *plan) {
     const char *const locale = getenv("LC_ALL");
     const char *const script = locale ? "LC_ALL=$1; " RUN_JOB : "unset LC_ALL; " RUN_JOB;
-    Command command = perf_stat(session->choice.events, session->choice.whole_machine);
-    command.job_file = format("%s/job", session->folder);
-    command.limit_seconds = session->options->limit_seconds;
+    Command command = perf_stat(plan->choice.events, plan->choice.whole_machine);
+    command.job_file = format("%s/job", plan->folder);
+    command.limit_seconds = plan->options->limit_seconds;
     const char *const words[] = {
-        "-o", counts_file(session), "--", "sh", "-c", script, "sh", text_or(locale, ""), command.job_file};
+        "-o", counts_file(plan), "--", "sh", "-c", script, "sh", text_or(locale, ""), command.job_file};
     for (size_t i = 0; i < COUNT(words); i++) APPEND(command.words, words[i]);
-    FOR_EACH(const char *, word, session->options->command) APPEND(command.words, *word);
+    FOR_EACH(const char *, word, plan->options->command) APPEND(command.words, *word);
     return command;
 }
 
 static void write_point(const void *state, const Logbook *logbook) {
-    const Session *const session = state;
+    const Plan *const plan = state;
     const Ending ending = logbook->first.ending;
     if (ending.status && !ending.interruption)
         fail(EXIT_PROFILER, "the command failed with status %d, so it has no point", ending.status);
-    char *counts = read_file(counts_file(session), NULL);
+    char *counts = read_file(counts_file(plan), NULL);
     if (!counts || !strchr(counts, ';')) fail(EXIT_PROFILER, "perf wrote no counts");
     const char *text =
-        format(PERF_HEADING "\nrun-profile: %s\nrun-perf-scope: %s\nrun-perf-cpu: %s\n", session->options->program,
-               session->choice.whole_machine ? "machine" : "command", printable(session->choice.cpu));
+        format(PERF_HEADING "\nrun-profile: %s\nrun-perf-scope: %s\nrun-perf-cpu: %s\n", plan->options->program,
+               plan->choice.whole_machine ? "machine" : "command", printable(plan->choice.cpu));
     while (counts) {
         const char *const line = strsep(&counts, "\n");
         if (*line && *line != '#') text = format("%s%s\n", text, line);
     }
-    publish(&session->output, text);
+    publish(&plan->output, text);
 }
 
 Ending profile_with_counters(const Options *options) {
@@ -181,9 +181,9 @@ Ending profile_with_counters(const Options *options) {
     if (options->check) return (Ending){0};
     const char *const folder = make_work_folder(choose_work_place(options, false));
     if (!folder) fail(EXIT_PROFILER, NO_WORK_FOLDER);
-    const Session session = {options, choice, plan_output(options, NULL), folder};
-    const Keeper keeper = start_keeper(options, folder, write_point, &session);
-    const Command command = under_perf(&session);
+    const Plan plan = {options, choice, plan_output(options, NULL), folder};
+    const Keeper keeper = start_keeper(options, folder, write_point, &plan);
+    const Command command = under_perf(&plan);
     run_command(&command, &keeper.logbook->first);
     await_keeper(keeper);
     Ending ending = keeper.logbook->first.ending;

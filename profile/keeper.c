@@ -38,7 +38,7 @@ static _Noreturn void run_script(const char *script) {
 Keeper start_keeper(const Options *options, const char *work_folder, Task *task, const void *state) {
     Logbook *const logbook = mmap(NULL, sizeof *logbook, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON, -1, 0);
     if (logbook == MAP_FAILED) fail(EXIT_PROFILER, "out of memory");
-    const Keeper keeper = {logbook, fork_helper("roofline-keeper"), work_folder};
+    const Keeper keeper = {logbook, fork_companion("roofline-keeper"), work_folder};
     if (keeper.process.id < 0) fail(EXIT_PROFILER, "cannot start a process: %s", strerror(errno));
     if (keeper.process.id > 0) return keeper;
     setsid();
@@ -53,7 +53,7 @@ Keeper start_keeper(const Options *options, const char *work_folder, Task *task,
 }
 
 void await_keeper(Keeper keeper) {
-    if (await_helper(keeper.process)) return;
+    if (await_companion(keeper.process)) return;
     warn("the process that writes the profile was killed");
     if (keeper.work_folder) remove_folder(keeper.work_folder);
 }

@@ -15,7 +15,7 @@ typedef void Task(const void *state, const Logbook *logbook);
 
 typedef struct {
     Logbook *logbook; /* in memory that the keeper shares */
-    Helper process;
+    Companion process;
     const char *work_folder;
 } Keeper;
 

@@ -59,7 +59,7 @@ void adopt_orphans(void) {
     spared = descendants(); /* such as a shell's <(...) */
 }
 
-/* ---- Helpers ---- */
+/* ---- Companions ---- */
 
 static void take_name(const char *name) {
 #ifdef __linux__
@@ -70,21 +70,21 @@ static void take_name(const char *name) {
 #endif
 }
 
-Helper fork_helper(const char *name) {
+Companion fork_companion(const char *name) {
     int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0) return (Helper){-1, -1};
+    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0) return (Companion){-1, -1};
     const pid_t id = fork();
-    const Helper helper = {id, ends[id == 0]};
+    const Companion companion = {id, ends[id == 0]};
     close(ends[id != 0]);
-    fcntl(helper.socket, F_SETFD, FD_CLOEXEC);
+    fcntl(companion.socket, F_SETFD, FD_CLOEXEC);
     if (id == 0) take_name(name);
     else spare(id);
-    return helper;
+    return companion;
 }
 
-bool await_helper(Helper helper) {
-    shutdown(helper.socket, SHUT_WR);
-    close(helper.socket);
+bool await_companion(Companion companion) {
+    shutdown(companion.socket, SHUT_WR);
+    close(companion.socket);
     int status = 0;
-    return helper.id > 0 && waitpid(helper.id, &status, 0) == helper.id && WIFEXITED(status);
+    return companion.id > 0 && waitpid(companion.id, &status, 0) == companion.id && WIFEXITED(status);
 }

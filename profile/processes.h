@@ -24,13 +24,13 @@ void spare(pid_t id);
 Processes descendants(void);
 
 typedef struct {
-    pid_t id;   /* 0 in the helper itself, and negative if it could not be started */
+    pid_t id;   /* 0 in the companion itself, and negative if it could not be started */
     int socket; /* to the other process */
-} Helper;
+} Companion;
 
 /* Forks a spared process, under a name of its own so that `pkill roofline-profile` passes it by. */
-Helper fork_helper(const char *name);
-/* Tells the helper that nothing more will come, and waits for its end. Returns false if it was killed. */
-bool await_helper(Helper helper);
+Companion fork_companion(const char *name);
+/* Tells the companion that nothing more will come, and waits for its end. Returns false if it was killed. */
+bool await_companion(Companion companion);
 
 #endif

@@ -16,19 +16,19 @@ static _Noreturn void bear_witness(int socket) {
     _exit(EXIT_SUCCESS);
 }
 
-static Helper start_witness(void) {
-    const Helper witness = fork_helper("signal-witness");
+static Companion start_witness(void) {
+    const Companion witness = fork_companion("signal-witness");
     if (witness.id == 0) bear_witness(witness.socket);
     return witness;
 }
 
 Relay start_relay(void) {
-    const Helper outsider = start_witness();
+    const Companion outsider = start_witness();
     if (outsider.id > 0) setpgid(outsider.id, outsider.id);
     return (Relay){.insider = start_witness(), .outsider = outsider};
 }
 
-static bool has_seen(Helper witness, int signal, double patience_seconds) {
+static bool has_seen(Companion witness, int signal, double patience_seconds) {
     const double deadline = seconds_now() + patience_seconds;
     for (bool saw = false;; pause_for(POLL_SECONDS)) {
         if (write(witness.socket, &signal, sizeof signal) != sizeof signal) return false;
@@ -50,6 +50,6 @@ void pass_on(const Relay *relay, int signal, pid_t job) {
 }
 
 void end_relay(const Relay *relay) {
-    await_helper(relay->insider);
-    await_helper(relay->outsider);
+    await_companion(relay->insider);
+    await_companion(relay->outsider);
 }

@@ -7,8 +7,8 @@
 #include "processes.h"
 
 typedef struct {
-    Helper insider;
-    Helper outsider;
+    Companion insider;
+    Companion outsider;
 } Relay;
 
 /* Call it after the job has started, so that no witness sees a signal that came too early for the job. */
