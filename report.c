@@ -15,7 +15,7 @@
 #include <locale.h>
 #include <signal.h>
 
-static const char VERSION[] = "roofline-report 1.1.0, reads formats 1 and 2";
+static const char VERSION[] = "roofline-report 1.2.0, reads formats 1 and 2";
 
 /* ---- What a gate holds the runs to, where the user does not say ---- */
 

@@ -56,7 +56,7 @@ for goal; do
         need node nodejs nodejs nodejs nodejs node node
         ;;
     test-platforms)
-        need_debian qemu-user musl-tools gcc-11 clang-13 clang-19 llvm-19 lld-19
+        need_debian golang-go qemu-user musl-tools gcc-11 clang-13 clang-19 llvm-19 lld-19
         need_debian gcc-aarch64-linux-gnu gcc-powerpc64le-linux-gnu gcc-riscv64-linux-gnu gcc-s390x-linux-gnu gcc-arm-linux-gnueabihf
         need_debian libc6-dev-arm64-cross libc6-dev-ppc64el-cross libc6-dev-riscv64-cross libc6-dev-s390x-cross libc6-dev-armhf-cross
         need_debian $cluster_packages

@@ -124,11 +124,10 @@ part_roofs() {
 run_many() { "$@" sh -c 'for _ in $(seq 1000); do /bin/true; done; du -sk "$TMPDIR" >>disk.kB'; }
 
 part_disk() (
-    export TMPDIR="$PWD/disk"
-    rm -rf disk disk.kB
-    mkdir disk
+    rm -rf disk && mkdir -p disk/job disk/temporary && cd disk/job
+    export TMPDIR="$PWD/../temporary"
     alone=$(timed many)
-    profiled=$(timed many "$profiler" -o disk/many.profile --) || refuse "the short processes failed: see $PWD/log"
+    profiled=$(timed many "$profiler" -o many.profile --) || refuse "the short processes failed: see $PWD/log"
     echo '| Short processes | Disk, MB (target 50) | Alone, s | Profiled, s |'
     echo '|---|--:|--:|--:|'
     sort -n disk.kB | awk -v times="$alone | $profiled" '{ most = $1 } END { printf "| 1,000 | %.1f | %s |\n", most * 1024 / 1e6, times }'

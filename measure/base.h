@@ -35,7 +35,7 @@
 #include <omp.h>
 #endif
 
-#define VERSION_LINE "roofline 1.1.0 format 2"
+#define VERSION_LINE "roofline 1.2.0 format 2"
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
 #define GREATER(a, b) ((a) > (b) ? (a) : (b))

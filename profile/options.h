@@ -4,7 +4,7 @@
 
 #include "../report/base/base.h"
 
-#define PROFILE_VERSION_LINE "roofline-profile 1.1.0"
+#define PROFILE_VERSION_LINE "roofline-profile 1.2.0"
 
 /* The command's own status is passed on, so ours are those that env and timeout use. */
 enum { EXIT_PROFILER = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, EXIT_SIGNAL = 128 };

@@ -17,15 +17,13 @@ PROFILE_OBJECTS = build/profile$(if $(TRANSLATOR),-translator)$(if $(LIBIBERTY),
 PROGRAMS += roofline-profile
 CHECK_SUITES += build/test-profile
 LINTS += lint-profile lint-profile-tests
-.PHONY: lint-profile lint-profile-tests install-profile-libraries
+.PHONY: lint-profile lint-profile-tests install-profile-library
 
 ifdef TRANSLATOR
 include profile/count/rules.mk
-SAMPLER_PARTS = $(wildcard profile/sample/*.c)
-PROFILE_LIBRARIES = build/libroofline-sample.so $(COUNT_LIBRARY)
 PROFILE_PARTS += $(wildcard profile/runs/*.c profile/names/*.c profile/rows/*.c) $(COUNT_READER)
-PROFILE_TESTS += tests/profile/names.c tests/profile/rows.c
-INSTALLS += install-profile-libraries
+PROFILE_TESTS += tests/profile/model.c tests/profile/names.c tests/profile/rows.c
+INSTALLS += install-profile-library
 endif
 
 compile_profile = mkdir -p $(@D) && $(CC) $(1) $(PROFILE_FLAGS) -MMD -MP -c $< -o $@
@@ -39,18 +37,14 @@ $(PROFILE_OBJECTS)/sanitized/%.o: %.c
 -include $(shell find $(PROFILE_OBJECTS) -name '*.d' 2>/dev/null)
 
 roofline-profile: $(patsubst %.c,$(PROFILE_OBJECTS)/plain/%.o,profile/main.c $(PROFILE_PARTS) $(PROFILE_BORROWED)) \
-    | $(PROFILE_LIBRARIES)
+    | $(COUNT_LIBRARY)
 	$(CC) $(CFLAGS) $^ $(LDFLAGS) $(PROFILE_LIBS) -o $@
 
-# It runs in signal handlers, so its symbols are bound at load.
-build/libroofline-sample.so: $(SAMPLER_PARTS) $(wildcard profile/sample/*.h profile/x86/native.h) profile/runs/launchers.h
-	mkdir -p build
-	$(CC) $(CFLAGS) $(PROFILE_FLAGS) -fPIC -fvisibility=hidden -shared -Wl,-z,now $(SAMPLER_PARTS) -ldl -pthread -o $@
-
-build/test-profile: $(patsubst %.c,$(PROFILE_OBJECTS)/sanitized/%.o,$(PROFILE_TESTS) $(PROFILE_PARTS) $(PROFILE_BORROWED))
+build/test-profile: $(patsubst %.c,$(PROFILE_OBJECTS)/sanitized/%.o,$(PROFILE_TESTS) $(PROFILE_PARTS) $(PROFILE_BORROWED) \
+    $(COUNT_MODEL))
 	$(CC) $(SANITIZE) $^ $(LDFLAGS) $(CHECK_LIBS) $(PROFILE_LIBS) -o $@
 
-install-profile-libraries: $(PROFILE_LIBRARIES)
+install-profile-library: $(COUNT_LIBRARY)
 	install -d "$(DESTDIR)$(PREFIX)/lib/roofline"
 	install -m 644 $^ "$(DESTDIR)$(PREFIX)/lib/roofline"
 
@@ -58,7 +52,7 @@ lint-profile:
 	! grep -rn '^#include "[./]*report/' profile | grep -Ev 'report/(base/|facts/events)'
 	! grep -rnE '^#include "[./]*(measure/|roofline\.c)' profile
 	gcc -std=c11 -D_GNU_SOURCE $(WARNINGS) -Werror -fsyntax-only profile/*.c
-	$(call lint_c,profile/main.c $(filter-out $(COUNT_READER),$(PROFILE_PARTS)) $(SAMPLER_PARTS),$(PROFILE_FLAGS) -O2)
+	$(call lint_c,profile/main.c $(filter-out $(COUNT_READER),$(PROFILE_PARTS)),$(PROFILE_FLAGS) -O2)
 
 lint-profile-tests:
 	$(call tidy,$(PROFILE_TESTS) $(wildcard tests/profile/programs/*.c),$(PROFILE_FLAGS) -O2 -fopenmp \

@@ -13,7 +13,7 @@ cat tests/mutants/*.tsv | grep -v '^#' | grep -E -e "${1:-.}" >faults || { echo 
 build() { # SUITE
     make -s join && case $1 in
     build/*) make -s -j2 "$1" ;;
-    tests/profile/*) make -s -j2 profile-test-programs ;;
+    tests/profile/*) make -s -j2 roofline-profile profile-test-programs ;;
     *) make -s roofline ;;
     esac
 } >log 2>&1

@@ -1,6 +1,7 @@
 #include "cache.h"
 
-#include <string.h>
+#include "system.h"
+#include "text.h"
 
 /* A tag is a process, a line's number and these bits. A way is fresh once this burst has filled or used it. */
 enum { DIRTY = 1, FRESH = 2, STATE_BITS = 2, OWNER_SHIFT = ADDRESS_BITS - LINE_SHIFT + STATE_BITS };
@@ -90,14 +91,16 @@ static Held use_set(Hierarchy *hierarchy, Set set, uint64_t line, bool write) {
 
 /* Makes the line the latest, in the place of the oldest if it is absent. Returns whether it was there.
  *
- * A sampled line stands for more lines than a set has ways. So where several that are later than this one share its
- * set, as in a walk down the column of a matrix, it has been pushed out, however empty the other sets are. */
-static bool reorder_l1(Hierarchy *hierarchy, uint64_t line) {
+ * Of the lines that one operand walks over, a sampled one stands for more than a set has ways. So where several that
+ * are later than this one share its set, as down the column of a matrix, it has been pushed out, however empty the
+ * other sets are. Lines of different operands stand only for themselves: arrays that line up are sampled together. */
+static bool reorder_l1(Hierarchy *hierarchy, uint64_t line, uint32_t access) {
     uint64_t *order = hierarchy->l1_order;
     uint64_t moved = order[0];
     unsigned rivals = 0;
     for (uint32_t way = 1; way < hierarchy->l1_lines && moved / MAX_L1_LINES != line; way++) {
-        rivals += (moved / MAX_L1_LINES - line) % L1_SETS == 0;
+        const bool shares_set = (moved / MAX_L1_LINES - line) % L1_SETS == 0;
+        rivals += shares_set && hierarchy->l1[moved % MAX_L1_LINES].access == access;
         const uint64_t old = order[way];
         order[way] = moved;
         moved = old;
@@ -109,26 +112,30 @@ static bool reorder_l1(Hierarchy *hierarchy, uint64_t line) {
 static uint64_t count_bytes(uint64_t bits) { return (uint64_t)__builtin_popcountll(bits); }
 
 static Held use_l1(Hierarchy *hierarchy, const Touch *touch) {
-    const bool absent = !reorder_l1(hierarchy, touch->line);
+    const bool absent = !reorder_l1(hierarchy, touch->line, touch->access);
     L1Line *line = &hierarchy->l1[hierarchy->l1_order[0] % MAX_L1_LINES];
     if (absent) {
-        *line = (L1Line){.fetcher = touch->watched, .weight = touch->weight};
-        touch->watched->fetched += touch->weight * LINE_BYTES;
+        *line = (L1Line){.fetcher = &touch->watch->watched, .weight = touch->weight};
+        touch->watch->watched.fetched += touch->weight * LINE_BYTES;
+        hierarchy->l1_misses++;
     }
     const Held held = absent ? ABSENT : line->dirty ? MODIFIED : CLEAN;
     line->fetcher->used += line->weight * count_bytes(touch->bytes & ~line->used);
     line->used |= touch->bytes;
+    line->access = touch->access;
     line->dirty |= touch->use != USE_READ;
     return held;
 }
 
 static void stream_line(Hierarchy *hierarchy, const Touch *touch) {
     const uint64_t tag = tag_of(hierarchy, touch->line);
+    hierarchy->l1_misses++;
+    hierarchy->dram_misses++;
     for (uint32_t way = 0; way < hierarchy->l1_lines; way++)
         if (hierarchy->l1_order[way] / MAX_L1_LINES == touch->line) hierarchy->l1_order[way] %= MAX_L1_LINES;
     if (hierarchy->l2.sets) drop_from_set(l2_set(&hierarchy->l2, touch->line), tag);
     drop_from_set(shared_set(&hierarchy->shared, touch->line), tag);
-    touch->watched->written[COUNT_DRAM] += touch->weight * count_bytes(touch->bytes);
+    touch->watch->watched.all.written[COUNT_DRAM] += touch->weight * count_bytes(touch->bytes);
 }
 
 /* What the levels above leave for the next one to do. */
@@ -146,8 +153,8 @@ static inline bool pass_down(Need *need, Held above, CountLevel level, const Tou
     need->write_back &= above != MODIFIED;
     const bool reads = touch->use == USE_READ || touch->use == USE_UPDATE;
     const bool allocates = touch->use == USE_WRITE && level == COUNT_DRAM;
-    if (need->fetch && (reads || allocates)) touch->watched->read[level] += touch->weight * LINE_BYTES;
-    if (need->write_back) touch->watched->written[level] += touch->weight * LINE_BYTES;
+    if (need->fetch && (reads || allocates)) touch->watch->watched.all.read[level] += touch->weight * LINE_BYTES;
+    if (need->write_back) touch->watch->watched.all.written[level] += touch->weight * LINE_BYTES;
     return need->fetch || need->write_back;
 }
 
@@ -164,5 +171,8 @@ void touch_line(Hierarchy *hierarchy, const Touch *touch) {
         if (!pass_down(&need, held, COUNT_L3, touch)) return;
     }
     held = use_set(hierarchy, shared_set(&hierarchy->shared, touch->line), touch->line, need.write_back);
-    pass_down(&need, held, COUNT_DRAM, touch);
+    hierarchy->dram_misses += pass_down(&need, held, COUNT_DRAM, touch);
+    if (!need.fetch || touch->use != USE_READ) return;
+    touch->watch->misses++;
+    if (scramble(touch->line) >> 32 <= UINT32_MAX / touch->watch->misses) touch->watch->missed_line = touch->line;
 }

@@ -2,7 +2,7 @@
 #ifndef CACHE_H
 #define CACHE_H
 
-#include "record.h"
+#include "checkpoint.h"
 
 enum { MAX_L1_LINES = 128, MAX_L2_LINES = 1 << 14 }; /* sampled ones: enough for 256 KiB and 32 MiB */
 
@@ -28,6 +28,7 @@ typedef struct {
     uint64_t used; /* a bit for each byte */
     Watched *fetcher;
     uint64_t weight; /* the fetcher's, at the time */
+    uint32_t access; /* that last used it */
     bool dirty;
 } L1Line;
 
@@ -39,6 +40,8 @@ typedef struct {
     Cache shared;
     uint64_t owner;   /* tells this process's lines from others' in the shared level */
     uint64_t guesses; /* accesses whose outcome depended on what happened in a gap */
+    uint32_t l1_misses;
+    uint32_t dram_misses;
     uint64_t l2_tags[MAX_L2_LINES];
 } Hierarchy;
 
@@ -47,7 +50,8 @@ typedef struct {
     uint64_t line;
     uint64_t bytes; /* a bit for each */
     Use use;
-    Watched *watched; /* which is charged with the traffic */
+    uint32_t access; /* tells the program's operands apart */
+    Watch *watch;    /* which is charged with the traffic */
     uint64_t weight;
 } Touch;
 

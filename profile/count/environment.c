@@ -2,19 +2,17 @@
 
 #include "counts.h"
 #include "system.h"
+#include "text.h"
 
-#include <stdio.h>
-#include <string.h>
-
-#define PRELOAD_VARIABLE "LD_PRELOAD"
-
-enum { PRELOAD, FOLDER, CACHES, OURS };
-static const char *const NAMES[OURS] = {PRELOAD_VARIABLE, COUNT_FOLDER_VARIABLE, COUNT_CACHES_VARIABLE};
-static char kept[OURS][2 * PATH_MAX]; /* "NAME=VALUE", or empty */
+/* The lists come first. Ours is one item of each, beside any of the program's. */
+static const char *const NAMES[] = {"LD_PRELOAD",    SANITIZER_VARIABLE, TUNABLES_VARIABLE,
+                                    FOLDER_VARIABLE, NATIVE_VARIABLE,    CACHES_VARIABLE};
+enum { OURS = LENGTH(NAMES) };
+static char kept[OURS][PATH_MAX]; /* "NAME=VALUE", or empty */
 
 static const char *value_if_named(const char *variable, const char *name) {
-    const size_t length = strlen(name);
-    return strncmp(variable, name, length) == 0 && variable[length] == '=' ? variable + length + 1 : NULL;
+    const char *const rest = past_prefix(variable, name);
+    return rest && *rest == '=' ? rest + 1 : NULL;
 }
 
 const char *variable_value(const char *const *variables, const char *name) {
@@ -25,28 +23,50 @@ const char *variable_value(const char *const *variables, const char *name) {
     return NULL;
 }
 
+/* The item of LD_PRELOAD that is this library: the one with its name, or else the first. */
+static void keep_library(const char *list, char *entry) {
+    const char *start = strstr(list, PRELOADED_LIBRARY);
+    if (!start) start = list;
+    while (start > list && start[-1] != ':' && start[-1] != ' ') start--;
+    char *end = entry + strlen(entry);
+    append_text(entry, PATH_MAX, start);
+    while (*end && *end != ':' && *end != ' ') end++;
+    *end = '\0';
+}
+
 void keep_variables(const char *const *variables) {
-    for (int i = 0; i < OURS; i++) {
-        const char *value = variable_value(variables, NAMES[i]);
-        if (value) snprintf(kept[i], sizeof kept[i], "%s=%s", NAMES[i], value);
+    static const char *const SETTINGS[OURS] = {NULL, SANITIZER_SETTING, TUNABLES_SETTING};
+    for (size_t i = 0; i < OURS; i++) {
+        const char *const value = variable_value(variables, NAMES[i]);
+        if (!value) continue;
+        append_text(kept[i], PATH_MAX, NAMES[i]);
+        append_text(kept[i], PATH_MAX, "=");
+        if (i == 0) keep_library(value, kept[i]);
+        else append_text(kept[i], PATH_MAX, SETTINGS[i] ? SETTINGS[i] : value);
     }
 }
 
-const char *const *with_our_variables(const char *const *variables, Environment *room) {
-    const char *our_preload = value_if_named(kept[PRELOAD], PRELOAD_VARIABLE);
-    const char *their_preload = variable_value(variables, PRELOAD_VARIABLE);
-    const bool join = our_preload && their_preload && !strstr(their_preload, our_preload);
+size_t entries_needed(const char *const *variables) {
     size_t count = 0;
-    if (join) {
-        snprintf(room->preload, sizeof room->preload, "%s:%s", kept[PRELOAD], their_preload);
-        room->variables[count++] = room->preload;
+    while (variables && variables[count]) count++;
+    return count + OURS + 1;
+}
+
+static const char *with_our_item(const char *variable, JoinedLists *lists) {
+    for (size_t i = 0; i < LIST_VARIABLES; i++) {
+        const char *const theirs = value_if_named(variable, NAMES[i]);
+        if (!theirs || !kept[i][0] || strstr(theirs, value_if_named(kept[i], NAMES[i]))) continue;
+        char *const joined = lists->text[i];
+        joined[0] = '\0';
+        append_text(joined, PATH_MAX, kept[i]);
+        if (append_text(joined, PATH_MAX, ":") && append_text(joined, PATH_MAX, theirs)) return joined;
     }
-    for (int i = 0; i < OURS; i++)
-        if (kept[i][0] && !variable_value(variables, NAMES[i])) room->variables[count++] = kept[i];
-    for (size_t i = 0; variables && variables[i]; i++) {
-        if (count == MAX_VARIABLES - 1) return variables;
-        if (!join || !value_if_named(variables[i], PRELOAD_VARIABLE)) room->variables[count++] = variables[i];
-    }
-    room->variables[count] = NULL;
-    return room->variables;
+    return variable;
+}
+
+void with_our_variables(const char *const *variables, const char **entries, JoinedLists *lists) {
+    for (size_t i = 0; variables && variables[i]; i++) *entries++ = with_our_item(variables[i], lists);
+    for (size_t i = 0; i < OURS; i++)
+        if (kept[i][0] && !variable_value(variables, NAMES[i])) *entries++ = kept[i];
+    *entries = NULL;
 }

@@ -1,22 +1,24 @@
-/* The variables that make a process counted, and their way through exec. */
+/* The variables that make a process recorded, and their way through exec. */
 #ifndef ENVIRONMENT_H
 #define ENVIRONMENT_H
 
 #include <limits.h>
+#include <stddef.h>
 
-enum { MAX_VARIABLES = 1 << 15 };
+enum { LIST_VARIABLES = 3 };
 
-/* Room for an environment while exec reads it. */
+/* Room for the lists that we add an item to, while exec reads them. */
 typedef struct {
-    const char *variables[MAX_VARIABLES];
-    char preload[4 * PATH_MAX];
-} Environment;
+    char text[LIST_VARIABLES][PATH_MAX];
+} JoinedLists;
 
 /* Returns NULL if it is not set. */
 const char *variable_value(const char *const *variables, const char *name);
 /* Copies ours, because programs write over their environment to change their title. */
 void keep_variables(const char *const *variables);
-/* Returns `variables`, which may be NULL, with those of ours put back that it lacks. */
-const char *const *with_our_variables(const char *const *variables, Environment *room);
+/* For with_our_variables(). `variables` may be NULL. */
+size_t entries_needed(const char *const *variables);
+/* Fills `entries` with `variables`, and with those of ours put back that it lacks. */
+void with_our_variables(const char *const *variables, const char **entries, JoinedLists *lists);
 
 #endif

@@ -1,11 +1,10 @@
 #include "host.h"
 
-#include "recorder.h"
+#include "sharing.h"
 #include "system.h"
+#include "text.h"
 
 #include <stdatomic.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 enum { MIN_LEVELS = 2, MAX_LEVELS = 3, MAX_SYSFS_INDEX = 8, MAX_CPUS = 4096, MAX_SHARED_CACHES = 128, KIB = 1024 };
 
@@ -34,16 +33,20 @@ typedef struct {
 
 /* Empty if there is none. */
 static Attribute cache_attribute(unsigned cpu, unsigned index, const char *name) {
-    char path[128];
+    char path[128] = "/sys/devices/system/cpu/cpu";
     Attribute attribute = {""};
-    snprintf(path, sizeof path, "/sys/devices/system/cpu/cpu%u/cache/index%u/%s", cpu, index, name);
+    append_number(path, sizeof path, cpu);
+    append_text(path, sizeof path, "/cache/index");
+    append_number(path, sizeof path, index);
+    append_text(path, sizeof path, "/");
+    append_text(path, sizeof path, name);
     read_text(path, attribute.text, sizeof attribute.text);
     return attribute;
 }
 
 static uint64_t cache_number(unsigned cpu, unsigned index, const char *name) {
     const Attribute attribute = cache_attribute(cpu, index, name);
-    return strtoull(attribute.text, NULL, 10);
+    return take_number(&(const char *){attribute.text}, 10);
 }
 
 static void read_sizes(void) {
@@ -59,11 +62,10 @@ static void read_sizes(void) {
 
 static void parse_sizes(const char *sizes) {
     while (host.levels < MAX_LEVELS) {
-        char *end;
-        const uint64_t bytes = strtoull(sizes, &end, 10);
+        const uint64_t bytes = take_number(&sizes, 10);
         if (!bytes) return;
         host.bytes[host.levels++] = bytes;
-        sizes = end + (*end == ',');
+        sizes += *sizes == ',';
     }
 }
 
@@ -73,23 +75,22 @@ static size_t tags_before_l2(uint32_t cpu) {
     return MAX_SHARED_CACHES * tags_in(host.shape) + cpu * tags_in(host.l2_shape);
 }
 
-bool start_host(const char *sizes) {
+void start_host(const char *sizes) {
     if (sizes) parse_sizes(sizes);
     else read_sizes();
-    if (host.levels < MIN_LEVELS) return false;
+    if (host.levels < MIN_LEVELS) return;
     host.shape = cache_shape(host.bytes[host.levels - 1]);
     if (host.from_sysfs && host.levels == MAX_LEVELS) host.l2_shape = cache_shape(host.bytes[1]);
-    char path[PATH_MAX];
-    run_file(path, 0, ".shared");
-    host.shared = map_file(path, NULL, 0, sizeof(Shared) + tags_before_l2(MAX_CPUS) * sizeof(uint64_t));
-    return host.shared != NULL;
+    host.shared = share_memory(sizeof(Shared) + tags_before_l2(MAX_CPUS) * sizeof(uint64_t));
 }
+
+bool is_modelled(void) { return host.shared != NULL; }
 
 Schedule *host_schedule(void) { return &host.shared->schedule; }
 
 void start_host_hierarchy(Hierarchy *hierarchy) {
     const uint64_t l2_bytes = host.levels == MAX_LEVELS ? host.bytes[1] : 0;
-    start_hierarchy(hierarchy, host.bytes[0], l2_bytes, (uint32_t)record->head.pid);
+    start_hierarchy(hierarchy, host.bytes[0], l2_bytes, (uint32_t)system_call(SYS_getpid));
 }
 
 static uint32_t first_sharer(unsigned cpu, unsigned level) {

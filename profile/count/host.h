@@ -1,12 +1,14 @@
-/* This machine's caches, and the part of their model that all processes of the run share through a file. */
+/* This machine's caches, and the part of their model that all processes of the run share. */
 #ifndef HOST_H
 #define HOST_H
 
 #include "bursts.h"
 #include "cache.h"
 
-/* `sizes` is the value of COUNT_CACHES_VARIABLE, or NULL. Returns false if there is to be no model, or can be none. */
-bool start_host(const char *sizes);
+/* `sizes` is the value of CACHES_VARIABLE, or NULL. */
+void start_host(const char *sizes);
+/* False if there is to be no model, or can be none. The rest are only for a host that has one. */
+bool is_modelled(void);
 
 Schedule *host_schedule(void);
 void start_host_hierarchy(Hierarchy *hierarchy);

@@ -1,119 +1,132 @@
 #include "recorder.h"
 
 #include "system.h"
+#include "text.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
-#include <string.h>
-#include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
-enum { NUMBER_AND_SUFFIX_BYTES = 32 };
-static const long ABOVE_ANY_PID = 10000000;
+enum { NUMBER_AND_SUFFIX_BYTES = 32, BUFFER_BYTES = 1 << 16, MORE_BYTES = 0x80, BITS_IN_A_BYTE = 7 };
 
-Record *record;
+static struct utsname host;
 static char host_prefix[PATH_MAX - NUMBER_AND_SUFFIX_BYTES];
-static char record_path[PATH_MAX];
+static char program[NAME_MAX + 1];
+static Place place_of_rank;
+static long owner; /* the process whose record it is, or 0 once it is abandoned */
+
+static long file = -1;
+static uint8_t buffer[BUFFER_BYTES];
+static size_t buffered;
 
 bool use_folder(const char *folder) {
-    struct utsname host;
-    if (system_call(SYS_uname, &host) < 0) return false;
-    return snprintf(host_prefix, sizeof host_prefix, "%s/%s", folder, host.nodename) < (int)sizeof host_prefix;
+    return system_call(SYS_uname, &host) == 0 && append_text(host_prefix, sizeof host_prefix, folder) &&
+           append_text(host_prefix, sizeof host_prefix, "/") &&
+           append_text(host_prefix, sizeof host_prefix, host.nodename) &&
+           append_text(host_prefix, sizeof host_prefix, ".");
 }
 
 void run_file(char path[PATH_MAX], long number, const char *suffix) {
-    snprintf(path, PATH_MAX, "%s.%ld%s", host_prefix, number, suffix);
+    path[0] = '\0';
+    append_text(path, PATH_MAX, host_prefix);
+    append_number(path, PATH_MAX, (uint64_t)number);
+    append_text(path, PATH_MAX, suffix);
 }
 
-static const char *file_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+/* ---- The file ---- */
+
+static bool open_for(long pid, int flags) {
+    static char path[PATH_MAX];
+    run_file(path, pid, RECORD_SUFFIX);
+    file = open_file(path, O_WRONLY | O_APPEND | flags);
+    if (file >= 0 && !has_disk_to_spare(file)) close_record();
+    return file >= 0;
 }
 
-/* A pid may have a record already, from before an exec. Returns the open file, or a negative errno. */
-static long create_record(void) {
-    long file = -EEXIST;
-    for (long number = system_call(SYS_getpid); file == -EEXIST; number += ABOVE_ANY_PID) {
-        run_file(record_path, number, RECORD_SUFFIX);
-        file = open_file(record_path, O_WRONLY | O_CREAT | O_EXCL);
-    }
-    return file;
+bool open_record(void) { return owner && owner == system_call(SYS_getpid) && open_for(owner, 0); }
+
+void abandon_record(void) { owner = 0; }
+
+/* A write past the program's limit on files would raise a signal. */
+static void write_buffer(void) {
+    const uint64_t end = (uint64_t)system_call(SYS_lseek, file, 0L, SEEK_END) + buffered;
+    const bool fits = owner && end <= soft_limit(RLIMIT_FSIZE);
+    if (!fits || system_call(SYS_write, file, buffer, buffered) != (long)buffered) abandon_record();
+    buffered = 0;
 }
 
-bool start_record(const char *program_path, bool modelled) {
-    const long file = create_record();
-    if (file < 0) return false;
+void close_record(void) {
+    if (buffered) write_buffer();
     system_call(SYS_close, file);
-    record = map_file(record_path, NULL, 0, sizeof *record);
-    if (!record) return false;
-    snprintf(record->head.program, sizeof record->head.program, "%s", file_name(program_path));
-    record->head.modules = GENERATED_CODE + 1;
-    record->head.modelled = modelled;
-    record->head.pid = (int32_t)system_call(SYS_getpid);
-    return true;
+    file = -1;
 }
 
-static bool copy_part(long file, const void *part, size_t bytes) {
-    return system_call(SYS_pwrite64, file, part, bytes, (const char *)part - (const char *)record) == (long)bytes;
+/* ---- Entries ---- */
+
+static void put_byte(uint8_t byte) {
+    if (buffered == BUFFER_BYTES) write_buffer();
+    buffer[buffered++] = byte;
 }
 
-/* The parent goes on adding to its record while the child copies it. */
-static RecordHead head_at_fork;
-
-void prepare_fork(void) { memcpy(&head_at_fork, &record->head, sizeof head_at_fork); }
-
-void fork_record(void) {
-    const long file = create_record();
-    const bool copied = file >= 0 && copy_part(file, record->modules, (size_t)head_at_fork.modules * PATH_MAX) &&
-                        copy_part(file, record->tallies, head_at_fork.tallies * sizeof(Tally));
-    if (file >= 0) system_call(SYS_close, file);
-    if (!copied || !map_file(record_path, record, 0, sizeof *record)) {
-        note_escape(ESCAPE_NO_ROOM); /* in the parent's record */
-        map_memory((uint64_t)record, sizeof *record, PROT_READ | PROT_WRITE, MAP_FIXED);
-        record_path[0] = '\0';
-    }
-    memcpy(record->head.program, head_at_fork.program, sizeof head_at_fork.program);
-    record->head.modules = head_at_fork.modules;
-    record->head.tallies = head_at_fork.tallies;
-    record->head.modelled = head_at_fork.modelled;
-    record->head.pid = (int32_t)system_call(SYS_getpid);
+static void put_number(uint64_t number) {
+    for (; number >= MORE_BYTES; number >>= BITS_IN_A_BYTE) put_byte((uint8_t)(number | MORE_BYTES));
+    put_byte((uint8_t)number);
 }
 
-void add_slab(Slab *slab) {
-    if (map_file(record_path, slab, slab_offset(record->head.slabs), sizeof *slab)) {
-        record->head.slabs++;
+void put_entry(EntryKind kind) { put_number(kind); }
+
+void put_fields(const int64_t *fields, size_t count) {
+    uint64_t present = 0;
+    for (size_t i = 0; i < count; i++) present |= (uint64_t)(fields[i] != 0) << i;
+    put_number(present);
+    for (size_t i = 0; i < count; i++)
+        if (fields[i]) put_number(fold_sign(fields[i]));
+}
+
+void put_text(const char *text) {
+    put_number(strlen(text));
+    while (*text) put_byte((uint8_t)*text++);
+}
+
+/* ---- Images ---- */
+
+void restart_record(void) {
+    struct timespec tick = {0};
+    system_call(SYS_clock_getres, CLOCK_MONOTONIC_COARSE, &tick);
+    buffered = 0;
+    owner = system_call(SYS_getpid);
+    if (!open_for(owner, O_CREAT)) {
+        abandon_record();
         return;
     }
-    note_escape(ESCAPE_NO_ROOM);
-    map_memory((uint64_t)slab, sizeof *slab, PROT_READ | PROT_WRITE, MAP_FIXED);
+    const int64_t fields[IMAGE_FIELDS] = {[IMAGE_PID] = owner,
+                                          [IMAGE_RANK] = place_of_rank.rank,
+                                          [IMAGE_RANKS] = place_of_rank.ranks,
+                                          [IMAGE_TICK_NS] = tick.tv_nsec};
+    put_entry(ENTRY_IMAGE);
+    put_fields(fields, IMAGE_FIELDS);
+    put_text(program);
+    put_text(host.nodename);
+    close_record();
 }
 
-uint16_t module_number(const char *path) {
-    const uint32_t count = record->head.modules;
-    for (uint32_t i = 0; i < count; i++)
-        if (strcmp(record->modules[i], path) == 0) return (uint16_t)i;
-    if (count == MAX_MODULES) return GENERATED_CODE;
-    snprintf(record->modules[count], PATH_MAX, "%s", path);
-    record->head.modules++;
-    return (uint16_t)count;
+bool start_record(const char *program_path, Place place) {
+    append_text(program, sizeof program, file_name(program_path));
+    place_of_rank = place;
+    restart_record();
+    return owner != 0;
 }
 
 void announce_exec(const char *program_path) {
-    char path[PATH_MAX];
-    run_file(path, system_call(SYS_getpid), EXEC_SUFFIX);
-    const long file = open_file(path, O_WRONLY | O_CREAT | O_TRUNC);
-    if (file < 0) {
-        note_escape(ESCAPE_NO_ROOM);
-        return;
-    }
-    const char *name = file_name(program_path);
-    system_call(SYS_write, file, name, strlen(name));
-    system_call(SYS_close, file);
+    if (!owner || !open_for(system_call(SYS_getpid), O_CREAT)) return;
+    put_entry(ENTRY_EXEC);
+    put_text(file_name(program_path));
+    close_record();
 }
 
 void withdraw_exec(void) {
-    char path[PATH_MAX];
-    run_file(path, system_call(SYS_getpid), EXEC_SUFFIX);
-    system_call(SYS_unlinkat, AT_FDCWD, path, 0);
+    if (!owner || !open_for(system_call(SYS_getpid), 0)) return;
+    put_entry(ENTRY_EXEC_FAILED);
+    close_record();
 }

@@ -1,36 +1,28 @@
 #include "system.h"
 
 #include <fcntl.h>
+#include <signal.h>
 #include <stdatomic.h>
-#include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
-#include <unistd.h>
+#include <sys/statfs.h>
 
-static void *mapped(long result) { return result < 0 ? NULL : as_pointer((uint64_t)result); }
+static const uint64_t SPARE_DISK_BYTES = 32 << 20;
 
-void *map_memory(uint64_t hint, size_t bytes, int protection, int flags) {
-    flags |= MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
-    return mapped(system_call(SYS_mmap, hint, bytes, protection, flags, -1L, 0L));
+uint64_t clock_ns(int clock) {
+    struct timespec time = {0};
+    system_call(SYS_clock_gettime, clock, &time);
+    return (uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_nsec;
 }
 
-void *reserve(size_t bytes) { return map_memory(0, bytes, PROT_READ | PROT_WRITE, 0); }
+uint64_t soft_limit(int resource) {
+    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+    system_call(SYS_getrlimit, resource, &limit);
+    return limit.rlim_cur;
+}
 
 long open_file(const char *path, int flags) {
     return system_call(SYS_openat, AT_FDCWD, path, flags | O_CLOEXEC, S_IRUSR | S_IWUSR);
-}
-
-void *map_file(const char *path, void *address, size_t offset, size_t bytes) {
-    const long file = open_file(path, O_RDWR | O_CREAT);
-    if (file < 0) return NULL;
-    const long end = (long)(offset + bytes);
-    void *part = NULL;
-    if (system_call(SYS_lseek, file, 0L, SEEK_END) >= end || system_call(SYS_ftruncate, file, end) == 0) {
-        const int flags = MAP_SHARED | (address ? MAP_FIXED : 0);
-        part = mapped(system_call(SYS_mmap, address, bytes, PROT_READ | PROT_WRITE, flags, file, offset));
-    }
-    system_call(SYS_close, file);
-    if (part) system_call(SYS_madvise, part, bytes, MADV_RANDOM); /* read-ahead would fill the holes */
-    return part;
 }
 
 bool read_text(const char *path, char *text, size_t size) {
@@ -42,10 +34,33 @@ bool read_text(const char *path, char *text, size_t size) {
     return got > 0;
 }
 
+/* Some file systems state no size at all. */
+bool has_disk_to_spare(long file) {
+    struct statfs disk = {0};
+    system_call(SYS_fstatfs, file, &disk);
+    return !disk.f_blocks || disk.f_bavail * (uint64_t)disk.f_bsize >= SPARE_DISK_BYTES;
+}
+
 static atomic_flag locked = ATOMIC_FLAG_INIT;
 
+bool try_lock(void) { return !atomic_flag_test_and_set_explicit(&locked, memory_order_acquire); }
+
+/* The holder may have a lower priority, and would never get the CPU from a waiter that only yields. */
 void lock(void) {
-    while (atomic_flag_test_and_set_explicit(&locked, memory_order_acquire)) system_call(SYS_sched_yield);
+    enum { YIELDS = 1000, NAP_NS = 50000 };
+    for (int tries = 0; !try_lock(); tries += tries < YIELDS) {
+        if (tries < YIELDS) system_call(SYS_sched_yield);
+        else system_call(SYS_nanosleep, &(struct timespec){0, NAP_NS}, NULL);
+    }
 }
 
 void unlock(void) { atomic_flag_clear_explicit(&locked, memory_order_release); }
+
+uint64_t block_signals(void) {
+    const uint64_t all = UINT64_MAX;
+    uint64_t before = 0;
+    system_call(SYS_rt_sigprocmask, SIG_SETMASK, &all, &before, sizeof all);
+    return before;
+}
+
+void set_signal_mask(uint64_t mask) { system_call(SYS_rt_sigprocmask, SIG_SETMASK, &mask, NULL, sizeof mask); }

@@ -6,7 +6,7 @@
 #include "bursts.h"
 #include "cache.h"
 
-enum { MAX_PROBES = 1 << 22, MAX_ACCESSES = 1 << 23, BUFFERED_EVENTS = 256 };
+enum { MAX_PROBES = 1 << 21, MAX_ACCESSES = 1 << 22, BUFFERED_EVENTS = 256 };
 
 typedef struct {
     int16_t offset;
@@ -22,7 +22,7 @@ typedef enum {
 } ProbeKind;
 
 typedef struct {
-    uint32_t tally;
+    uint32_t watch;
     uint32_t first_access;
     uint16_t accesses;
     uint8_t kind;
@@ -47,18 +47,19 @@ typedef struct {
     Event *full;
     Turn turn;
     uint64_t played; /* events, in this turn */
-    Slab *slab;
+    Watch *watches;
     Event events[BUFFERED_EVENTS + 1]; /* a signal can come between an event and the test for a full buffer */
     Hierarchy hierarchy;
 } Watcher;
 
 /* Under the lock. */
+bool start_probes(void);
 bool has_room_for_probes(size_t count);
 uint32_t add_probe(Probe probe, const Access *list);
 
-void start_watcher(Watcher *watcher, Slab *slab);
+void start_watcher(Watcher *watcher, Counts *counts);
 void play_events(Watcher *watcher);
-/* Reports the instructions that the thread has run, and takes its next turn. */
-void pace_watcher(Watcher *watcher, uint64_t instructions, bool unmet_code);
+/* Reports what the thread has done, and takes its next turn. */
+void pace_watcher(Watcher *watcher, Progress progress);
 
 #endif

@@ -1,5 +1,6 @@
 #include "blocks.h"
 
+#include <errno.h>
 #include <search.h>
 
 static bool is_generated(const char *path) {
@@ -20,26 +21,29 @@ Code *find_code(Program *program, const char *path, ProcessName process) {
     return code;
 }
 
+static void put_traffic(double *fields, const SeenTraffic *traffic) {
+    memcpy(fields + TRAFFIC_BYTES, traffic->bytes, sizeof traffic->bytes);
+    memcpy(fields + TRAFFIC_WRITTEN, traffic->written, sizeof traffic->written);
+}
+
 static Work work_of(const CountedBlock *block) {
-    const double executions = (double)block->executions;
-    const bool looks_up =
-        block->end == ENDS_RETURN || block->end == ENDS_INDIRECT || (block->end == ENDS_CALL && !block->target);
-    Work work = {{[WORK_ENTRIES] = executions,
-                  [WORK_EXECUTIONS] = executions,
-                  [WORK_LOOKUPS] = looks_up ? executions : 0,
+    const bool leaves = block->end == ENDS_CALL || block->end == ENDS_RETURN || block->end == ENDS_INDIRECT;
+    Work work = {{[WORK_EXECUTIONS] = (double)block->executions,
+                  [WORK_INSTRUCTIONS] = block->instructions,
+                  [WORK_CALLS_AND_RETURNS] = leaves ? (double)block->executions : 0,
                   [WORK_FMA_FLOP] = block->fma_flop,
                   [WORK_DIV_FLOP] = block->div_flop,
                   [WORK_GATHER_BYTES] = block->gather_bytes,
-                  [WORK_L1_BYTES] = block->bytes[COUNT_L1],
-                  [WORK_L1_WRITTEN] = block->written[COUNT_L1],
+                  [WORK_L1_BYTES] = block->bytes,
+                  [WORK_L1_WRITTEN] = block->written_bytes,
+                  [WORK_GAP_INSTRUCTIONS] = block->gap_instructions,
+                  [WORK_ADDED_INSTRUCTIONS] = block->added_instructions,
+                  [WORK_PROBED_BYTES] = block->is_probed ? block->bytes : 0,
                   [WORK_FETCHED_BYTES] = block->fetched_bytes,
-                  [WORK_USED_BYTES] = block->used_bytes,
-                  [WORK_UNMODELLED_BYTES] = block->unmodelled_bytes}};
+                  [WORK_USED_BYTES] = block->used_bytes}};
     memcpy(&work.at[WORK_FLOP], block->flop, sizeof block->flop);
-    for (int level = COUNT_L2; level < COUNT_LEVELS; level++) {
-        work.at[WORK_DEEP_BYTES + level - COUNT_L2] = block->bytes[level];
-        work.at[WORK_DEEP_WRITTEN + level - COUNT_L2] = block->written[level];
-    }
+    put_traffic(&work.at[WORK_TRAFFIC], &block->seen);
+    put_traffic(&work.at[WORK_IN_DRAM], &block->in_dram);
     return work;
 }
 
@@ -58,7 +62,7 @@ static int order_by_start(const void *a, const void *b) {
     return order ? order : order_by_end(a, b);
 }
 
-void add_block(Code *code, const CountedBlock *counted, RunKind run) {
+void add_block(Code *code, const CountedBlock *counted) {
     const Module *const module = &code->module;
     Block like = {.start = address_in(module, counted->offset), .ending = counted->end};
     like.end = like.start + counted->size;
@@ -68,19 +72,49 @@ void add_block(Code *code, const CountedBlock *counted, RunKind run) {
     Block *const block = find_or_add(&code->index, &like, sizeof like, compare_ends, &is_new);
     if (is_new) APPEND(code->blocks, block);
     const Work work = work_of(counted);
-    add_work(run == COUNTED_RUN ? &block->counts.counted : &block->counts.modelled, &work);
+    add_work(&block->work, &work);
+    block->has_unknown |= counted->has_unknown;
 }
+
+typedef struct {
+    Program program;
+    ProcessName process;
+    const char *path; /* of the last block's module */
+    Code *code;
+} Reader;
+
+static void on_process(void *context, const RecordedProcess *process) {
+    Reader *const reader = context;
+    reader->process = (ProcessName){process->pid, copied(process->program)};
+    reader->path = NULL;
+}
+
+static void on_block(void *context, const CountedBlock *block) {
+    Reader *const reader = context;
+    if (!same(block->module, reader->path)) reader->code = find_code(&reader->program, block->module, reader->process);
+    reader->path = block->module;
+    add_block(reader->code, block);
+}
+
+Program read_program(const char *folder, time_t began) {
+    Reader reader = {.program.began = began};
+    const RecordVisitor visitor = {.context = &reader, .process = on_process, .block = on_block};
+    if (!read_records(folder, &visitor)) fail(EXIT_PROFILER, "cannot read the counts: %s", strerror(errno));
+    return reader.program;
+}
+
+static double share_of(double part, double whole) { return whole > 0 ? fmin(part / whole, 1) : 0; }
 
 /* `tail` is the last part of `whole`, so each execution of the whole did what one of the tail does. */
 static void move_tail(Work *whole, Work *tail) {
-    if (!(whole->at[WORK_EXECUTIONS] > 0 && tail->at[WORK_EXECUTIONS] > 0)) return;
     const double executions = whole->at[WORK_EXECUTIONS];
     const double times = executions / tail->at[WORK_EXECUTIONS];
-    const double bytes = whole->at[WORK_L1_BYTES];
-    const double byte_share = bytes > 0 ? fmin(times * tail->at[WORK_L1_BYTES] / bytes, 1) : 0;
+    const double instruction_share = share_of(times * tail->at[WORK_INSTRUCTIONS], whole->at[WORK_INSTRUCTIONS]);
+    const double byte_share = share_of(times * tail->at[WORK_PROBED_BYTES], whole->at[WORK_PROBED_BYTES]);
     for (size_t i = WORK_EXECUTIONS + 1; i < WORK_FIELDS; i++) {
-        const double moved = i < WORK_MODELLED ? fmin(round(times * tail->at[i]), whole->at[i]) //
-                                               : byte_share * whole->at[i];
+        double moved = byte_share * whole->at[i];
+        if (i < WORK_PROBED_BYTES) moved = instruction_share * whole->at[i];
+        if (i < WORK_GAP_INSTRUCTIONS) moved = fmin(round(times * tail->at[i]), whole->at[i]);
         whole->at[i] -= moved;
         tail->at[i] += moved;
     }
@@ -94,8 +128,7 @@ static void split_at_entries(Blocks blocks) {
         Block *const whole = blocks.at[i - 1];
         Block *const tail = blocks.at[i];
         if (whole->end != tail->end) continue;
-        move_tail(&whole->counts.counted, &tail->counts.counted);
-        move_tail(&whole->counts.modelled, &tail->counts.modelled);
+        move_tail(&whole->work, &tail->work);
         whole->end = tail->start;
         whole->ending = ENDS_PLAINLY;
         whole->target = 0;
@@ -108,7 +141,8 @@ static void trim_overlaps(Blocks *blocks) {
     Block **last = blocks->at;
     for (Block **next = last + 1; next < blocks->at + blocks->count; next++) {
         if ((*next)->start == (*last)->start) {
-            add_counts(&(*next)->counts, &(*last)->counts);
+            add_work(&(*next)->work, &(*last)->work);
+            (*next)->has_unknown |= (*last)->has_unknown;
         } else {
             if ((*last)->end > (*next)->start) (*last)->end = (*next)->start;
             last++;
@@ -116,6 +150,25 @@ static void trim_overlaps(Blocks *blocks) {
         *last = *next;
     }
     blocks->count = (size_t)(last + 1 - blocks->at);
+}
+
+static void scale_traffic(Work *work) {
+    const double seen = work->at[WORK_TRAFFIC + TRAFFIC_BYTES + COUNT_L1];
+    const double scale = seen > 0 ? work->at[WORK_PROBED_BYTES] / seen : 0;
+    for (size_t i = WORK_MODELLED; i < WORK_FIELDS; i++) work->at[i] *= scale;
+}
+
+/* The block after a loop's last runs once for each time that the loop is left there. */
+static void count_loop_exits(Blocks blocks) {
+    enum { FORESEEN_TURNS = 16 };
+    for (size_t i = 1; i < blocks.count; i++) {
+        Block *const last = blocks.at[i - 1];
+        const double exits = blocks.at[i]->work.at[WORK_EXECUTIONS];
+        const bool goes_back =
+            last->ending == ENDS_BRANCH && last->target < last->end && blocks.at[i]->start == last->end;
+        if (goes_back && last->work.at[WORK_EXECUTIONS] > FORESEEN_TURNS * exits)
+            last->work.at[WORK_LONG_LOOP_EXITS] = exits;
+    }
 }
 
 static void keep_block(void *block) { (void)block; }
@@ -126,14 +179,27 @@ void settle_blocks(Code *code) {
     if (!code->blocks.count) return;
     split_at_entries(code->blocks);
     trim_overlaps(&code->blocks);
+    count_loop_exits(code->blocks);
+    FOR_EACH(Block *const, block, code->blocks) scale_traffic(&(*block)->work);
 }
 
-static int compare_with_block(const void *key, const void *item) {
-    const uint64_t address = *(const uint64_t *)key;
-    const Block *const block = *(Block *const *)item;
-    return address < block->start ? -1 : address >= block->end;
+void add_to_row(Row *row, const Block *block) {
+    add_work(&row->work, &block->work);
+    row->has_unknown |= block->has_unknown;
+}
+
+Block *const *first_block_after(Blocks blocks, uint64_t address) {
+    size_t low = 0;
+    size_t high = blocks.count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (blocks.at[middle]->end <= address) low = middle + 1;
+        else high = middle;
+    }
+    return low < blocks.count ? &blocks.at[low] : NULL;
 }
 
 Block *const *block_at(Blocks blocks, uint64_t address) {
-    return blocks.count ? bsearch(&address, blocks.at, blocks.count, sizeof(Block *), compare_with_block) : NULL;
+    Block *const *const block = first_block_after(blocks, address);
+    return block && (*block)->start <= address ? block : NULL;
 }

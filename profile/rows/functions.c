@@ -7,9 +7,7 @@ enum { MOST_CALLERS = 8 }; /* to climb through in search of a name; calls may go
 
 /* ---- Where functions start ---- */
 
-static double executions(const Block *block) {
-    return block->counts.counted.at[WORK_EXECUTIONS] + block->counts.modelled.at[WORK_EXECUTIONS];
-}
+static double executions(const Block *block) { return block->work.at[WORK_EXECUTIONS]; }
 
 static Block *block_starting(const Code *code, uint64_t address) {
     Block *const *const block = block_at(code->blocks, address);
@@ -52,14 +50,24 @@ static Row *named_function(const Module *module, const Symbol *symbol, Table *fu
     if (file) name = format("%s (%s)", name, file);
     else if (symbol->has_namesake) name = format("%s (+0x%" PRIx64 ")", name, symbol->start);
     Row *const row = find_row(functions, (Row){.name = name, .module = module, .address = symbol->start});
-    if (!strchr(symbol->name, '.')) row->address = symbol->start; /* its own entry, and not a part's */
+    /* A part that a compiler has split off has the function's own symbol and a suffix. */
+    const Symbol *const earlier = symbol_at(module, row->address);
+    if (earlier && strlen(symbol->name) < strlen(earlier->name)) row->address = symbol->start;
     return row;
 }
 
-Row *function_at(const Module *module, uint64_t address, Table *functions) {
+static Row *function_at(const Module *module, uint64_t address, Table *functions) {
     const Symbol *const symbol = symbol_at(module, address);
     if (symbol) return named_function(module, symbol, functions);
     return find_row(functions, (Row){.name = module->name, .module = module});
+}
+
+/* Code with no symbol that lies between two blocks of one function is a part of it that the counted run passed by. */
+Row *function_around(const Code *code, uint64_t address, Table *functions) {
+    Block *const *const next = first_block_after(code->blocks, address);
+    const bool is_inside = next && next > code->blocks.at && next[-1]->first == (*next)->first;
+    return is_inside && !symbol_at(&code->module, address) ? (*next)->function
+                                                           : function_at(&code->module, address, functions);
 }
 
 static bool has_own_name(const Symbol *symbol) { return symbol && !is_orphan_region(symbol->name); }
@@ -122,17 +130,18 @@ void find_functions(Code *code, Table *functions) {
         Block *const block = *item;
         block->function = block == block->first ? function_of_stretch(&code->module, block, functions) //
                                                 : block->first->function;
-        add_counts(&block->function->counts, &block->counts);
+        add_to_row(block->function, block);
     }
 }
 
 static bool is_idle(const Row *function) {
     static const char RUNTIMES[] = "libgomp[.-]*|libomp[.-]*|libiomp5*|libnvomp*|libmpi[._]*|libmpich*|libopen-pal*|"
-                                   "libopen-rte*|mca_*|libpmix*|libuc[pst].*|libfabric*|libpsm2*";
+                                   "libopen-rte*|mca_*|libpmix*|libuc[cmpst][._]*|libfabric*|lib*-fi.so*|libpsm2*|"
+                                   "libibverbs*|libmlx[45][.-]*|libhcoll*|libcxi.*|libcraymp*|libtbb.*";
     static const char WAITS[] = "sched_yield|gomp_*wait*|__kmp_*wait*|__kmp_*barrier*|blas_thread_server|"
                                 "*set up by blas_thread_init|exec_blas_async_wait";
     const double least_flop_per_block = 0.5; /* of an MPI reduction, which is work; timeouts take far fewer */
-    const Work *const work = &function->counts.modelled;
+    const Work *const work = &function->work;
     const bool computes = flop_in(work) > least_flop_per_block * work->at[WORK_EXECUTIONS];
     return !computes && (matches(function->module->name, RUNTIMES) || matches(function->name, WAITS));
 }

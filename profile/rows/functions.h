@@ -6,8 +6,8 @@
 
 /* Gives each settled block its function, and each function its counts. */
 void find_functions(Code *code, Table *functions);
-/* For an address that no counted run came to. */
-Row *function_at(const Module *module, uint64_t address, Table *functions);
+/* For an address that was not counted. */
+Row *function_around(const Code *code, uint64_t address, Table *functions);
 /* Marks the runtimes' code for waiting on other threads or ranks. */
 void mark_idle(Rows functions);
 

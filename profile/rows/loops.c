@@ -94,7 +94,7 @@ static const Block *closing_block(const Node *head, Nodes body) {
         bool leaves = false;
         FOR_EACH(Node *const, next, (*node)->next) leaves |= (*next)->seen_for != head;
         const bool closes = leaves && block->ending == ENDS_BRANCH && !block->loop;
-        const double score = closes ? block->counts.modelled.at[WORK_EXECUTIONS] : -1;
+        const double score = closes ? block->work.at[WORK_EXECUTIONS] : -1;
         if (score > best_score) {
             best = block;
             best_score = score;
@@ -127,19 +127,19 @@ static void find_in_stretch(Blocks blocks, Table *loops) {
             Block *const block = (*node)->block;
             if (block->loop) continue;
             block->loop = loop;
-            add_counts(&loop->counts, &block->counts);
+            add_to_row(loop, block);
         }
         release(body.at);
     }
 }
 
 void find_loops(const Code *code, double least_cpu_seconds, Table *loops) {
-    if (!code->module.is_file) return; /* generated code has other loops in each run */
+    if (!code->module.is_file) return; /* a JIT moves its code, and puts other code in its place */
     Block **const end = code->blocks.at + code->blocks.count;
     for (Blocks stretch = {code->blocks.at, 0}; stretch.at < end; stretch.at += stretch.count) {
         const Block *const first = stretch.at[0];
         for (stretch.count = 1; stretch.at + stretch.count < end && stretch.at[stretch.count]->first == first;)
             stretch.count++;
-        if (cpu_seconds_in(first->function->ticks[NATIVE_RUN]) >= least_cpu_seconds) find_in_stretch(stretch, loops);
+        if (cpu_seconds_in(first->function->ticks[COUNTED_RUN]) >= least_cpu_seconds) find_in_stretch(stretch, loops);
     }
 }

@@ -1,4 +1,4 @@
-/* From the folders that the runs leave to the profile. docs/profiling.md has its format. */
+/* From the records that a run leaves to the profile. docs/profiling.md has its format. */
 #ifndef ROWS_PROFILE_H
 #define ROWS_PROFILE_H
 
@@ -6,22 +6,24 @@
 #include "rates.h"
 
 typedef struct {
-    Strings folders; /* of its counts: one for each node, or one for all */
-    const char *samples;
+    const char *folder; /* of its records; NULL if the run did not happen */
     Ending ending;
-    bool happened;
 } Run;
 
 typedef struct {
     const Options *options;
     time_t began;
-    Run runs[RUNS];
-} Trial;
+    Run counted;
+    Run native;
+    Strings caveats; /* on how the command ended */
+} Runs;
 
 typedef struct {
     const char *program;
-    Ending native;
-    double counted_run_seconds; /* with the cache model */
+    int status;
+    RunKind timed_run; /* that its times come from */
+    double seconds;    /* of the command alone */
+    double counted_run_seconds;
     double idle_seconds;
     double system_seconds;
     int threads;
@@ -33,7 +35,7 @@ typedef struct {
     Result rest; /* the functions that are too small to list */
 } Profile;
 
-Profile make_profile(const Trial *trial);
+Profile make_profile(const Runs *runs);
 void write_profile(FILE *out, const Profile *profile);
 
 #endif

@@ -6,11 +6,6 @@ void add_work(Work *sum, const Work *work) {
     for (size_t i = 0; i < WORK_FIELDS; i++) sum->at[i] += work->at[i];
 }
 
-void add_counts(Counts *sum, const Counts *counts) {
-    add_work(&sum->counted, &counts->counted);
-    add_work(&sum->modelled, &counts->modelled);
-}
-
 void forget(Work *work, size_t from) {
     for (size_t i = from; i < WORK_FIELDS; i++) work->at[i] = UNKNOWN;
 }
@@ -31,6 +26,13 @@ double fault_seconds_in(Ticks ticks) {
     double seconds = 0;
     FOR_EACH(const Tick, tick, ticks) seconds += tick->fault_seconds;
     return seconds;
+}
+
+Ticks ticks_while(Ticks ticks, Running running) {
+    Ticks chosen = {0};
+    FOR_EACH(const Tick, tick, ticks)
+        if (tick->running == running) APPEND(chosen, *tick);
+    return chosen;
 }
 
 void *find_or_add(void **tree, const void *like, size_t bytes, int (*compare)(const void *, const void *),

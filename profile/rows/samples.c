@@ -1,6 +1,4 @@
 #include "samples.h"
-#include "../files.h"
-#include "../sample/pages.h"
 #include "functions.h"
 #include "seconds.h"
 
@@ -12,26 +10,31 @@ static const double MISSED_SHARE = 0.15;
 static const double MISSED_SECONDS = 0.05;
 
 typedef struct {
+    Tick tick;
+    Spot spot;
+} Taken;
+
+typedef struct {
+    RunKind run;
     Program *program;
     Table *functions;
     Samples samples;
-    LIST(uint64_t) cpus; /* host and CPU */
-    size_t threads;
     uint64_t epoch_ns; /* keeps times small enough for a double */
-} Reader;
+    double tick_seconds;
+    uint32_t threads; /* of the processes before this one */
 
-/* One process's file. */
-typedef struct {
-    const Page *pages;
-    size_t count;
-    Code **codes; /* for the pages that are mappings */
-    size_t host;
-} Record;
+    RecordedProcess process; /* that is being read */
+    uint16_t host;
+    LIST(Taken) taken;
+    double sampled_seconds;
+    const char *path; /* of the last sample's module */
+    const Code *code;
+} Reader;
 
 static size_t index_of(Strings *strings, const char *text) {
     FOR_EACH(const char *, known_text, *strings)
         if (same(*known_text, text)) return (size_t)(known_text - strings->at);
-    APPEND(*strings, format("%s", text));
+    APPEND(*strings, copied(text));
     return strings->count - 1;
 }
 
@@ -43,101 +46,92 @@ static void note_rank(Samples *samples, Place place) {
     APPEND(samples->ranks_seen, place.rank);
 }
 
-static void note_cpu(Reader *reader, size_t host, uint32_t cpu) {
-    const uint64_t key = (uint64_t)host << 32 | cpu;
-    for (size_t i = reader->cpus.count; i > 0; i--)
-        if (reader->cpus.at[i - 1] == key) return;
-    APPEND(reader->cpus, key);
+static void on_loss(void *context, const char *program, const char *sentence) {
+    Reader *const reader = context;
+    index_of(&reader->samples.losses, format("%s %s.", printable(program), sentence));
 }
 
-static Spot spot_of(Reader *reader, const Record *record, const Sample *sample) {
-    const Code *const code = record->codes[sample->mapping];
-    const MappingPage *const mapping = &record->pages[sample->mapping].mapping;
-    const bool is_anonymous = !code->module.is_file;
-    const uint64_t offset = is_anonymous ? sample->address : sample->address - mapping->start + mapping->offset;
-    const uint64_t address = address_in(&code->module, offset);
+static Spot spot_of(Reader *reader, const TakenSample *sample) {
+    if (sample->running == IN_PROFILER) return (Spot){NULL, NULL};
+    if (!same(sample->module, reader->path)) {
+        reader->code =
+            find_code(reader->program, sample->module, (ProcessName){reader->process.pid, reader->process.program});
+        reader->path = sample->module;
+    }
+    const Code *const code = reader->code;
+    if (same(code->module.name, PRELOADED_LIBRARY)) return (Spot){NULL, NULL};
+    const uint64_t address = address_in(&code->module, sample->offset);
     Block *const *const block = block_at(code->blocks, address);
     if (block) return (Spot){(*block)->function, *block};
-    return (Spot){function_at(&code->module, address, reader->functions), NULL};
+    return (Spot){function_around(code, address, reader->functions), NULL};
 }
 
-/* Returns their CPU seconds. */
-static double take_samples(Reader *reader, const Record *record, const SamplesPage *page) {
-    double seconds = 0;
-    for (size_t i = 0; i < page->count && i < PAGE_SAMPLE_COUNT; i++) {
-        const Sample *const sample = &page->samples[i];
-        if (sample->mapping >= record->count || !record->codes[sample->mapping] || !sample->own_us) continue;
-        if (!reader->epoch_ns) reader->epoch_ns = sample->time_ns;
-        const Tick tick = {.time = 1e-9 * (double)(int64_t)(sample->time_ns - reader->epoch_ns),
-                           .cpu_seconds = 1e-6 * sample->own_us,
-                           .fault_seconds = 1e-6F * (float)sample->fault_us,
-                           .thread = reader->threads};
-        APPEND(reader->samples.ticks, tick);
-        APPEND(reader->samples.spots, spot_of(reader, record, sample));
-        note_cpu(reader, record->host, sample->cpu);
-        reader->samples.system_seconds += 1e-6 * sample->system_us;
-        seconds += tick.cpu_seconds + 1e-6 * sample->system_us;
-    }
-    return seconds;
+static void on_sample(void *context, const TakenSample *sample) {
+    Reader *const reader = context;
+    if (!reader->epoch_ns) reader->epoch_ns = sample->time_ns;
+    const Tick tick = {.time = 1e-9 * (double)(int64_t)(sample->time_ns - reader->epoch_ns),
+                       .cpu_seconds = 1e-6 * sample->own_us,
+                       .fault_seconds = 1e-6F * (float)sample->fault_us,
+                       .instructions = (float)sample->instructions,
+                       .thread = reader->threads + sample->thread,
+                       .host = reader->host,
+                       .running = (uint8_t)sample->running,
+                       .at_tick = sample->at_tick,
+                       .number = reader->taken.count};
+    APPEND(reader->taken, (Taken){tick, spot_of(reader, sample)});
+    reader->samples.system_seconds += 1e-6 * sample->system_us;
+    reader->sampled_seconds += tick.cpu_seconds + 1e-6 * sample->system_us;
 }
 
 static int compare_threads(const void *first, const void *second) {
-    const SamplesPage *const a = *(const SamplesPage *const *)first;
-    const SamplesPage *const b = *(const SamplesPage *const *)second;
-    if (a->first_page != b->first_page) return a->first_page < b->first_page ? -1 : 1;
-    return (a > b) - (a < b);
+    const Tick *const a = &((const Taken *)first)->tick;
+    const Tick *const b = &((const Taken *)second)->tick;
+    if (a->thread != b->thread) return a->thread < b->thread ? -1 : 1;
+    return (a->number > b->number) - (a->number < b->number);
 }
 
-static double take_threads(Reader *reader, const Record *record) {
-    LIST(const SamplesPage *) pages = {0};
-    for (const Page *page = record->pages; page < record->pages + record->count; page++)
-        if (page->kind == PAGE_SAMPLES) APPEND(pages, &page->samples);
-    if (pages.count) qsort(pages.at, pages.count, sizeof *pages.at, compare_threads);
-    double seconds = 0;
-    for (size_t i = 0; i < pages.count; i++) {
-        if (i == 0 || pages.at[i]->first_page != pages.at[i - 1]->first_page) reader->threads++;
-        seconds += take_samples(reader, record, pages.at[i]);
+static void end_process(Reader *reader) {
+    const double cpu_seconds = 1e-9 * (double)reader->process.cpu_ns;
+    const bool misses_time = cpu_seconds - reader->sampled_seconds > fmax(MISSED_SHARE * cpu_seconds, MISSED_SECONDS);
+    if (misses_time)
+        on_loss(reader, reader->process.program, "was not timed whole: some of its threads could not be sampled");
+    if (!reader->taken.count) return;
+    qsort(reader->taken.at, reader->taken.count, sizeof(Taken), compare_threads);
+    FOR_EACH(const Taken, taken, reader->taken) {
+        APPEND(reader->samples.ticks, taken->tick);
+        APPEND(reader->samples.spots, taken->spot);
+        if (taken->spot.function) taken->spot.function->misses_time[reader->run] |= misses_time;
+        reader->threads = taken->tick.thread + 1;
     }
-    return seconds;
+    reader->samples.processes++;
 }
 
-static void take_process(Reader *reader, const Page *pages, size_t count) {
-    Samples *const samples = &reader->samples;
-    const ProcessPage *const process = &pages->process;
-    const char *const name = format("%.*s", PROGRAM_NAME_BYTES, process->program);
-    const Record record = {pages, count, allocate(count * sizeof(Code *)),
-                           index_of(&samples->hosts, format("%.*s", HOST_NAME_BYTES, process->host))};
-    for (size_t i = 0; i < count; i++) {
-        if (pages[i].kind != PAGE_MAPPING) continue;
-        const char *const path = format("%.*s", (int)sizeof pages->mapping.path, pages[i].mapping.path);
-        record.codes[i] = find_code(reader->program, path, (ProcessName){process->pid, name});
-    }
-    samples->processes++;
-    note_rank(samples, process->place);
-    const size_t first = samples->spots.count;
-    const double cpu_seconds = 1e-9 * (double)process->cpu_ns;
-    if (cpu_seconds - take_threads(reader, &record) < fmax(MISSED_SHARE * cpu_seconds, MISSED_SECONDS)) return;
-    index_of(&samples->part_sampled, printable(name));
-    for (size_t i = first; i < samples->spots.count; i++) samples->spots.at[i].function->misses_time = true;
+static void on_process(void *context, const RecordedProcess *process) {
+    Reader *const reader = context;
+    end_process(reader);
+    reader->process = *process;
+    reader->process.program = copied(process->program);
+    reader->host = (uint16_t)index_of(&reader->samples.hosts, process->host);
+    reader->taken.count = 0;
+    reader->sampled_seconds = 0;
+    reader->path = NULL;
+    reader->tick_seconds = 1e-9 * (double)process->tick_ns;
+    note_rank(&reader->samples, process->place);
 }
 
 Samples read_samples(const char *folder, RunKind run, Program *program, Table *functions) {
-    Reader reader = {.program = program, .functions = functions};
-    const Strings paths = list_files(folder, "*.samples");
-    FOR_EACH(const char *, path, paths) {
-        size_t size = 0;
-        Page *const pages = (Page *)read_file(*path, &size);
-        if (!pages) fail(EXIT_PROFILER, "cannot read the samples: %s", strerror(errno));
-        if (size >= PAGE_BYTES && pages->kind == PAGE_PROCESS) take_process(&reader, pages, size / PAGE_BYTES);
-        release(pages);
-    }
+    Reader reader = {.run = run, .program = program, .functions = functions};
+    const RecordVisitor visitor = {.context = &reader, .process = on_process, .sample = on_sample, .loss = on_loss};
+    if (!read_records(folder, &visitor)) fail(EXIT_PROFILER, "cannot read the samples: %s", strerror(errno));
+    end_process(&reader);
+    release(reader.taken.at);
     const Samples samples = reader.samples;
     mark_idle(functions->rows);
     for (size_t i = 0; i < samples.ticks.count; i++)
-        samples.ticks.at[i].is_idle = samples.spots.at[i].function->is_idle;
-    count_awake(samples.ticks, (int)reader.cpus.count);
+        samples.ticks.at[i].is_idle = samples.spots.at[i].function && samples.spots.at[i].function->is_idle;
+    count_working(samples.ticks, reader.tick_seconds, (int)samples.hosts.count);
     for (size_t i = 0; i < samples.ticks.count; i++)
-        APPEND(samples.spots.at[i].function->ticks[run], samples.ticks.at[i]);
+        if (samples.spots.at[i].function) APPEND(samples.spots.at[i].function->ticks[run], samples.ticks.at[i]);
     return samples;
 }
 

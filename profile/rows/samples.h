@@ -1,12 +1,12 @@
-/* Reads the sampler's files, and hands each sample to its function and its loop. */
+/* Reads a run's samples, and hands each to its function and its loop. */
 #ifndef ROWS_SAMPLES_H
 #define ROWS_SAMPLES_H
 
 #include "blocks.h"
 
 typedef struct {
-    Row *function;
-    const Block *block; /* NULL if no counted run came there */
+    Row *function;      /* NULL for the profiler's own time */
+    const Block *block; /* NULL if it was not counted */
 } Spot;
 
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
     Strings hosts;
     int ranks; /* of a parallel job: the most that any process was told of */
     LIST(int) ranks_seen;
-    Strings part_sampled; /* programs with threads that were not sampled */
+    Strings losses; /* sentences, on programs that were not counted or timed whole */
 } Samples;
 
 /* The blocks must have their functions. Each function gets its ticks. */

@@ -4,82 +4,43 @@
 
 /* A stretch ends when one thread has this many samples in it: enough to tell an imbalance of a quarter from chance. */
 enum { STRETCH_SAMPLES = 128 };
-/* After so many samples in a row, a thread is not just flitting in and out of the function between them. */
-enum { STEADY_SAMPLES = 8 };
 static const double CHANCE_DEVIATIONS = 3;
-static const double GAP_SLACK = 1.5; /* for the jitter between one gap and the next */
+/* The samples of one tick of the kernel come within this part of its period. */
+static const double TICK_SPREAD = 0.6;
+/* Two clocks take samples, so one may follow another at once. It counts as a sample if it stands for this long. */
+static const double SHORTEST_SAMPLE_SECONDS = 0.0003;
 
-/* ---- How many threads were running ---- */
+/* ---- How many threads were working ---- */
 
-static double wall_per_cpu_second(Ticks all, size_t i) {
-    if (i == 0 || i >= all.count || all.at[i - 1].thread != all.at[i].thread) return 1;
-    return fmax((all.at[i].time - all.at[i - 1].time) / all.at[i].cpu_seconds, 1);
+static int compare_doubles(double a, double b) { return (a > b) - (a < b); }
+
+static int compare_hosts_and_times(const void *first, const void *second) {
+    const Tick *const a = *(const Tick *const *)first;
+    const Tick *const b = *(const Tick *const *)second;
+    return a->host != b->host ? a->host - b->host : compare_doubles(a->time, b->time);
 }
 
-/* A thread whose samples are evenly late is sleeping in naps too brief to see, and may be running at any moment. One
- * long gap alone is a real sleep. */
-static double awake_since(Ticks all, size_t i) {
-    const double usual = fmax(wall_per_cpu_second(all, i - 1), wall_per_cpu_second(all, i + 1));
-    return all.at[i].time - all.at[i].cpu_seconds * fmin(wall_per_cpu_second(all, i), GAP_SLACK * usual);
-}
-
-static int compare_doubles(const void *first, const void *second) {
-    const double a = *(const double *)first;
-    const double b = *(const double *)second;
-    return (a > b) - (a < b);
-}
-
-static size_t count_before(const double *sorted, size_t count, double time) {
-    size_t low = 0;
-    while (low < count) {
-        const size_t middle = low + (count - low) / 2;
-        if (sorted[middle] < time) low = middle + 1;
-        else count = middle;
+/* The kernel's tick comes to all CPUs of a host at once, and samples each thread that is running then. Other hosts are
+ * taken to be as busy. */
+void count_working(Ticks all, double tick_seconds, int hosts) {
+    LIST(Tick *) order = {0};
+    FOR_EACH(Tick, tick, all)
+        if (tick->at_tick) APPEND(order, tick);
+    if (order.count) qsort(order.at, order.count, sizeof(Tick *), compare_hosts_and_times);
+    for (size_t first = 0, end = 0; first < order.count; first = end) {
+        const Tick *const start = order.at[first];
+        int working = 0;
+        for (; end < order.count && order.at[end]->host == start->host; end++) {
+            if (end > first && order.at[end]->time - start->time > TICK_SPREAD * tick_seconds) break;
+            working += !order.at[end]->is_idle;
+        }
+        for (size_t i = first; i < end; i++) order.at[i]->working = hosts * (working + order.at[i]->is_idle);
     }
-    return low;
-}
-
-/* The times at which samples began and ended. */
-typedef struct {
-    double *starts;
-    double *ends;
-    size_t count;
-} Spans;
-
-static Spans spans_of(Ticks all, bool are_idle) {
-    Spans spans = {allocate(all.count * sizeof(double)), allocate(all.count * sizeof(double)), 0};
-    for (size_t i = 0; i < all.count; i++) {
-        if (all.at[i].is_idle != are_idle) continue;
-        spans.starts[spans.count] = awake_since(all, i);
-        spans.ends[spans.count] = all.at[i].time;
-        spans.count++;
-    }
-    qsort(spans.starts, spans.count, sizeof(double), compare_doubles);
-    qsort(spans.ends, spans.count, sizeof(double), compare_doubles);
-    return spans;
-}
-
-static double count_at(Spans spans, double time) {
-    return (double)(count_before(spans.starts, spans.count, time) - count_before(spans.ends, spans.count, time));
-}
-
-static void release_spans(Spans spans) {
-    release(spans.starts);
-    release(spans.ends);
-}
-
-void count_awake(Ticks all, int cpus) {
-    const Spans working = spans_of(all, false);
-    const Spans idle = spans_of(all, true);
+    release(order.at);
     FOR_EACH(Tick, tick, all) {
-        const double middle = tick->time - tick->cpu_seconds / 2;
-        const double at_work = count_at(working, middle);
-        tick->working = (int)fmax(fmin(at_work, cpus), 1);
-        tick->awake = (int)fmax(fmin(at_work + count_at(idle, middle), cpus), 1);
         tick->number = (size_t)(tick - all.at);
+        if (!tick->at_tick) tick->working = tick > all.at && tick[-1].thread == tick->thread ? tick[-1].working : hosts;
     }
-    release_spans(working);
-    release_spans(idle);
 }
 
 /* ---- One function ---- */
@@ -120,52 +81,58 @@ static double longest_share(Shares shares) {
 
 typedef struct {
     const Tick *tick;
-    size_t before; /* how many of its thread's samples ran up to it, in this function */
+    bool starts_visit; /* its thread's last sample was elsewhere */
 } Step;
 typedef LIST(Step) Steps;
 
 static int compare_times(const void *a, const void *b) {
-    return compare_doubles(&((const Step *)a)->tick->time, &((const Step *)b)->tick->time);
+    return compare_doubles(((const Step *)a)->tick->time, ((const Step *)b)->tick->time);
 }
 
 static Steps in_order_of_time(Ticks ticks) {
     Steps steps = {0};
-    size_t before = 0;
     FOR_EACH(const Tick, tick, ticks) {
         const bool goes_on = tick > ticks.at && tick[-1].thread == tick->thread && tick[-1].number + 1 == tick->number;
-        before = goes_on ? before + 1 : 0;
-        APPEND(steps, (Step){tick, before});
+        APPEND(steps, (Step){tick, !goes_on});
     }
     if (steps.count) qsort(steps.at, steps.count, sizeof(Step), compare_times);
     return steps;
 }
 
-/* Threads that spin while this one works on are waiting for it. In brief turns their samples tell nothing of that. */
-static int sharing_threads(Step step) { return step.before >= STEADY_SAMPLES ? step.tick->working : step.tick->awake; }
+/* One stretch of a function's samples. */
+typedef struct {
+    Shares shares;
+    double cpu_seconds;
+    double kernel_ticks;
+    double wall_shares; /* at each of those, one part in as many as were working */
+} Stretch;
+
+static double wall_seconds_of(const Stretch *stretch) {
+    const double shared = known_or(stretch->cpu_seconds * stretch->wall_shares / stretch->kernel_ticks, 0);
+    return fmax(longest_share(stretch->shares), shared);
+}
 
 Timing timing_of(Ticks ticks) {
-    Timing timing = {.cpu_seconds = cpu_seconds_in(ticks),
-                     .fault_seconds = fault_seconds_in(ticks),
-                     .samples = ticks.count,
-                     .threads = 1};
-    if (!ticks.count) return timing;
+    Timing timing = {.cpu_seconds = cpu_seconds_in(ticks), .fault_seconds = fault_seconds_in(ticks), .threads = 1};
+    if (!(timing.cpu_seconds > 0)) return timing;
     const Steps steps = in_order_of_time(ticks);
-    Shares shares = {0};
-    double shared_seconds = 0;
+    Stretch stretch = {0};
     FOR_EACH(const Step, step, steps) {
         const Tick *const tick = step->tick;
-        Share *const share = share_of(&shares, tick->thread);
+        Share *const share = share_of(&stretch.shares, tick->thread);
+        timing.samples += tick->cpu_seconds >= SHORTEST_SAMPLE_SECONDS;
         share->samples++;
-        share->visits += !step->before;
+        share->visits += step->starts_visit;
         share->cpu_seconds += tick->cpu_seconds;
-        shared_seconds += tick->cpu_seconds / sharing_threads(*step);
+        stretch.cpu_seconds += tick->cpu_seconds;
+        stretch.kernel_ticks += tick->at_tick;
+        stretch.wall_shares += tick->at_tick ? 1.0 / tick->working : 0;
         if (share->samples < STRETCH_SAMPLES && step < steps.at + steps.count - 1) continue;
-        timing.seconds += fmax(longest_share(shares), shared_seconds);
-        shares.count = 0;
-        shared_seconds = 0;
+        timing.seconds += wall_seconds_of(&stretch);
+        stretch = (Stretch){.shares.at = stretch.shares.at};
     }
     release(steps.at);
-    release(shares.at);
+    release(stretch.shares.at);
     /* Threads that are out of balance still ran, so less than a half rounds up. */
     const double least_of_a_thread = 0.25;
     timing.threads = (int)ceil(timing.cpu_seconds / timing.seconds - least_of_a_thread);

@@ -12,8 +12,8 @@ typedef struct {
     int threads;
 } Timing;
 
-/* No count is more than `cpus`. Here and below, each thread's ticks are together, in order. */
-void count_awake(Ticks all, int cpus);
+/* `tick_seconds` is the period of the kernel's tick. Here and below, each thread's ticks are together, in order. */
+void count_working(Ticks all, double tick_seconds, int hosts);
 /* For one function or loop. */
 Timing timing_of(Ticks ticks);
 

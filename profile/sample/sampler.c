@@ -1,19 +1,11 @@
-/* Samples each thread's program counter on its own CPU clock. Such a clock stands still while the thread sleeps, so
- * no blocking call is interrupted. Each sample is weighed by the CPU time since the last, so the rate may be anything:
- * a POSIX timer works everywhere but only at the kernel's tick, and perf's software clock is added where allowed. */
 #include "sampler.h"
-#include "../x86/native.h"
 
-#include <errno.h>
+#include "../count/system.h"
+
 #include <fcntl.h>
 #include <linux/perf_event.h>
-#include <pthread.h>
-#include <sched.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
-#include <time.h>
-#include <unistd.h>
 
 enum {
     /* 300 samples in 0.3 s. Each costs two interrupts, which is up to 25 us in a virtual machine. It is no round
@@ -22,222 +14,225 @@ enum {
     /* Threads' periods are up to this much shorter. The stride is its golden section, which keeps neighbours apart. */
     PERIOD_SPREAD_NS = 121393,
     PERIOD_STRIDE_NS = 75025,
-    /* Samples thin out as a thread ages, to this many for each e-fold of its time: an hour takes 2 MB. */
+    /* The timer is to be due at every tick that finds its thread running. */
+    TIMER_PERIOD_NS = 10000,
+    /* After so many the kernel's tick gives about enough, and it costs no interrupt. */
+    PERF_SAMPLES = 16384,
+    /* Samples thin out as a process ages, to about this many for each e-fold of its time: an hour takes 1 MB a thread.
+     */
     SAMPLES_PER_AGE = 8192,
-    /* From this age the kernel's tick gives about enough, and it costs no interrupt. */
-    PERF_CLOCK_SECONDS = 16,
-    /* Reading the process's clock takes longer the more threads it has. */
-    SAMPLES_PER_PROCESS_CLOCK = 16,
     /* To map a small page and clear it. */
     USUAL_FAULT_NS = 1000,
-    NS_PER_US = 1000,
-    NS_PER_SECOND = 1000000000,
+    /* perf's clock is not started where the queue of signals is shorter. */
+    LEAST_SIGNAL_QUEUE = 4096,
     NO_TIMER = -1
 };
 
-typedef struct {
-    uint64_t faults;
-    uint64_t kernel_ns;
-} Usage;
+static Sampler *samplers;
+static _Atomic uint32_t threads_started;
+static uint64_t began_ns;
+static uint64_t tick_ns;
+static Spot last_ended_spot; /* a race spoils one sample */
 
-typedef struct {
-    bool is_sampled;
-    int timer;
-    void *perf_page; /* holds the event open, with no descriptor for the program to trip over */
-    SamplesPage *page;
-    uint64_t signalled_ns; /* its CPU clock at the last signal */
-    Usage usage;           /* and what it had used then */
-    uint64_t own_ns;       /* not yet in a sample */
-    uint64_t fault_ns;
-    uint64_t system_ns;
-    uint64_t address; /* of the last signal */
-} Thread;
-
-static _Thread_local Thread thread __attribute__((tls_model("initial-exec"))); /* which never allocates */
-static pthread_key_t exit_key;
-static bool is_sampled;
-static uint64_t process_start_ns;
-static _Atomic uint64_t last_ended_address;
-struct sigaction programs_action;
-
-static uint64_t read_clock(clockid_t clock) {
-    struct timespec time;
-    clock_gettime(clock, &time);
-    return (uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_nsec;
+void add_sampler(Sampler *sampler) {
+    if (!samplers) {
+        struct timespec tick = {0};
+        system_call(SYS_clock_getres, CLOCK_MONOTONIC_COARSE, &tick);
+        tick_ns = greater((uint64_t)tick.tv_nsec, 1);
+        began_ns = clock_ns(CLOCK_MONOTONIC);
+    }
+    sampler->next = samplers;
+    samplers = sampler;
 }
 
+void keep_only_sampler(Sampler *sampler) {
+    samplers = NULL;
+    sampler->drained = sampler->written;
+    add_sampler(sampler);
+}
+
+void drain_samples(void (*take)(const Sample *sample)) {
+    for (Sampler *sampler = samplers; sampler; sampler = sampler->next)
+        for (const uint64_t end = sampler->written; sampler->drained < end; sampler->drained++)
+            take(&sampler->ring[sampler->drained % RING_SAMPLES]);
+}
+
+bool needs_draining(const Sampler *sampler) { return sampler->written - sampler->drained >= RING_SAMPLES / 2; }
+
+/* ---- Samples ---- */
+
 static Usage read_usage(void) {
-    struct rusage usage;
-    getrusage(RUSAGE_THREAD, &usage);
+    struct rusage usage = {0};
+    system_call(SYS_getrusage, RUSAGE_THREAD, &usage);
     return (Usage){(uint64_t)(usage.ru_minflt + usage.ru_majflt),
                    (uint64_t)usage.ru_stime.tv_sec * NS_PER_SECOND + (uint64_t)usage.ru_stime.tv_usec * NS_PER_US};
 }
 
-/* ---- Samples ---- */
-
 /* The kernel knows its own time only to a tick. */
 static uint64_t fault_ns_between(Usage before, Usage after) {
-    const uint64_t usual_ns = (after.faults - before.faults) * USUAL_FAULT_NS;
-    const uint64_t kernel_ns = after.kernel_ns - before.kernel_ns;
-    return kernel_ns > usual_ns ? kernel_ns : usual_ns;
+    return greater(after.kernel_ns - before.kernel_ns, (after.faults - before.faults) * USUAL_FAULT_NS);
+}
+
+static uint64_t take_cpu_time(Sampler *sampler) {
+    const uint64_t passed_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID) - sampler->signalled_ns;
+    sampler->signalled_ns += passed_ns;
+    return passed_ns;
 }
 
 /* perf's clock skips the kernel, so a late signal means time spent there. Page faults are the cost of the code that is
  * running; a system call is not. The timer's signal comes as a call returns, and so finds the call itself. */
-static void account_time(bool from_perf) {
+static Passed account_time(Sampler *sampler, bool skips_kernel) {
+    const uint64_t passed_ns = take_cpu_time(sampler);
     const Usage usage = read_usage();
-    const bool faults = usage.faults != thread.usage.faults;
-    const uint64_t passed_ns = read_clock(CLOCK_THREAD_CPUTIME_ID) - thread.signalled_ns;
+    const bool faults = usage.faults != sampler->usage.faults;
     const uint64_t late_ns = passed_ns > 3 * PERIOD_NS / 2 ? passed_ns - PERIOD_NS : 0;
-    const uint64_t system_ns = from_perf && !faults ? late_ns : 0;
-    if (faults) thread.fault_ns += thread.perf_page ? late_ns : fault_ns_between(thread.usage, usage);
-    thread.own_ns += passed_ns - system_ns;
-    thread.system_ns += system_ns;
-    thread.signalled_ns += passed_ns;
-    thread.usage = usage;
+    const uint64_t system_ns = skips_kernel && !faults ? late_ns : 0;
+    const uint64_t fault_ns = !faults ? 0 : sampler->perf_page ? late_ns : fault_ns_between(sampler->usage, usage);
+    sampler->fault_ns += fault_ns;
+    sampler->own_ns += passed_ns - system_ns;
+    sampler->system_ns += system_ns;
+    sampler->usage = usage;
+    return (Passed){passed_ns, fault_ns};
 }
 
-static void write_sample(void) {
-    const Sample sample = {.time_ns = read_clock(CLOCK_REALTIME),
-                           .address = thread.address,
-                           .mapping = mapping_at(thread.address),
-                           .cpu = (uint32_t)sched_getcpu(),
-                           .own_us = (uint32_t)(thread.own_ns / NS_PER_US),
-                           .fault_us = (uint32_t)(thread.fault_ns / NS_PER_US),
-                           .system_us = (uint32_t)(thread.system_ns / NS_PER_US)};
-    thread.own_ns %= NS_PER_US;
-    thread.fault_ns %= NS_PER_US;
-    thread.system_ns %= NS_PER_US;
-    if (!thread.page || thread.page->count == PAGE_SAMPLE_COUNT) thread.page = next_page(thread.page);
-    if (!thread.page) return;
-    thread.page->samples[thread.page->count] = sample;
-    if (thread.page->count++ % SAMPLES_PER_PROCESS_CLOCK == 0)
-        record_process_time(read_clock(CLOCK_PROCESS_CPUTIME_ID) - process_start_ns);
+static uint32_t take_us(uint64_t *ns) {
+    const uint64_t us = lesser(*ns / NS_PER_US, UINT32_MAX);
+    *ns -= us * NS_PER_US;
+    return (uint32_t)us;
 }
 
-static void stop_perf_clock(void) {
-    if (thread.perf_page) munmap(thread.perf_page, PAGE_BYTES);
-    thread.perf_page = NULL;
+static bool has_room(const Sampler *sampler) { return sampler->written - sampler->drained < RING_SAMPLES; }
+
+static void write_sample(Sampler *sampler, Sample sample) {
+    sample.time_ns = clock_ns(CLOCK_REALTIME);
+    sample.thread = sampler->thread;
+    sampler->ring[sampler->written % RING_SAMPLES] = sample;
+    sampler->written++;
 }
 
-static void pass_to_program(int signal, siginfo_t *info, void *context) {
-    if (programs_action.sa_handler == SIG_DFL || programs_action.sa_handler == SIG_IGN) return;
-    if (programs_action.sa_flags & SA_SIGINFO) programs_action.sa_sigaction(signal, info, context);
-    else programs_action.sa_handler(signal);
+static void write_own_time(Sampler *sampler, bool at_tick) {
+    if (!has_room(sampler)) return;
+    write_sample(sampler, (Sample){.spot = sampler->spot,
+                                   .own_us = take_us(&sampler->own_ns),
+                                   .fault_us = take_us(&sampler->fault_ns),
+                                   .system_us = take_us(&sampler->system_ns),
+                                   .at_tick = at_tick});
+    sampler->spot.instructions = 0;
 }
 
-static void on_signal(int signal, siginfo_t *info, void *context) {
-    const bool from_perf = info->si_code == POLL_IN;
-    const bool from_timer = info->si_code == SI_TIMER && info->si_value.sival_ptr == &thread;
-    if (!from_perf && !from_timer) {
-        pass_to_program(signal, info, context);
-        return;
-    }
-    if (!thread.is_sampled) return;
-    const int programs_errno = errno;
-    thread.address = interrupted_address(context);
-    account_time(from_perf);
-    if (thread.own_ns >= PERIOD_NS / 2 && thread.own_ns >= thread.signalled_ns / SAMPLES_PER_AGE) write_sample();
-    if (thread.timer != NO_TIMER && thread.signalled_ns / NS_PER_SECOND >= PERF_CLOCK_SECONDS) stop_perf_clock();
-    errno = programs_errno;
+/* All threads keep the same ticks, so that their samples still show who ran together. */
+static bool keeps_this_tick(void) {
+    const uint64_t now_ns = clock_ns(CLOCK_MONOTONIC);
+    uint64_t stride = 1;
+    while (2 * stride * tick_ns * SAMPLES_PER_AGE <= now_ns - began_ns) stride *= 2;
+    return (now_ns + tick_ns / 4) / tick_ns % stride == 0;
+}
+
+static void stop_perf_clock(Sampler *sampler) {
+    if (sampler->perf_page) system_call(SYS_munmap, sampler->perf_page, PAGE_BYTES);
+    sampler->perf_page = NULL;
+}
+
+bool is_sample(const siginfo_t *info) {
+    return info->si_code == POLL_IN || info->si_code == POLL_HUP ||
+           (info->si_code == SI_TIMER && info->si_value.sival_ptr == &samplers);
+}
+
+bool take_overflow(Sampler *sampler, const siginfo_t *info) {
+    if (info->si_signo != SIGIO || info->si_code != SI_KERNEL || !sampler->perf_page) return false;
+    stop_perf_clock(sampler);
+    return true;
+}
+
+Passed add_sample(Sampler *sampler, const siginfo_t *info, Spot spot) {
+    const bool at_tick = info->si_code == SI_TIMER;
+    const Passed passed = account_time(sampler, !at_tick && spot.running != IN_PROFILER);
+    if (spot.instructions) spot.instructions += sampler->spot.instructions; /* of ticks that were not kept */
+    sampler->spot = spot;
+    if (!at_tick || keeps_this_tick()) write_own_time(sampler, at_tick);
+    if (info->si_code == POLL_HUP) stop_perf_clock(sampler);
+    return passed;
+}
+
+void end_sample(Sampler *sampler) {
+    sampler->profiler_ns += take_cpu_time(sampler);
+    if (sampler->profiler_ns < PERIOD_NS || !has_room(sampler)) return;
+    write_sample(sampler, (Sample){.spot.running = IN_PROFILER, .own_us = take_us(&sampler->profiler_ns)});
 }
 
 /* ---- Clocks ---- */
 
-static int start_timer(pid_t id) {
+static int start_timer(long id) {
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SAMPLE_SIGNAL};
-    event.sigev_value.sival_ptr = &thread;
-    event._sigev_un._tid = id;
+    event.sigev_value.sival_ptr = &samplers;
+    event._sigev_un._tid = (pid_t)id;
     int timer = NO_TIMER;
-    if (syscall(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &timer) != 0) return NO_TIMER;
-    const struct itimerspec period = {{0, PERIOD_NS}, {0, 1}}; /* due at once, so that a brief thread may meet a tick */
-    syscall(SYS_timer_settime, timer, 0, &period, NULL);
+    if (system_call(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &timer) != 0) return NO_TIMER;
+    const struct itimerspec period = {{0, TIMER_PERIOD_NS}, {0, TIMER_PERIOD_NS}};
+    system_call(SYS_timer_settime, timer, 0, &period, NULL);
     return timer;
 }
 
 /* A sample holds up its thread, and so those that wait for it. If all had one period, a thread could be found waiting
  * every time, or never. */
-static uint64_t own_period_ns(pid_t id) { return PERIOD_NS - (uint64_t)id * PERIOD_STRIDE_NS % PERIOD_SPREAD_NS; }
+static uint64_t own_period_ns(long id) { return PERIOD_NS - (uint64_t)id * PERIOD_STRIDE_NS % PERIOD_SPREAD_NS; }
 
-static void *start_perf_clock(pid_t id) {
-    struct perf_event_attr clock = {.type = PERF_TYPE_SOFTWARE,
-                                    .size = sizeof clock,
-                                    .config = PERF_COUNT_SW_TASK_CLOCK,
-                                    .sample_period = own_period_ns(id),
-                                    .exclude_kernel = 1,
-                                    .exclude_hv = 1};
-    const int event = (int)syscall(SYS_perf_event_open, &clock, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+static void *start_perf_clock(long id) {
+    if (soft_limit(RLIMIT_SIGPENDING) < LEAST_SIGNAL_QUEUE) return NULL;
+    const struct perf_event_attr clock = {.type = PERF_TYPE_SOFTWARE,
+                                          .size = sizeof clock,
+                                          .config = PERF_COUNT_SW_TASK_CLOCK,
+                                          .sample_period = own_period_ns(id),
+                                          .disabled = 1,
+                                          .exclude_kernel = 1,
+                                          .exclude_hv = 1};
+    const long event = system_call(SYS_perf_event_open, &clock, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
     if (event < 0) return NULL;
-    const struct f_owner_ex owner = {F_OWNER_TID, id};
-    const bool signals = fcntl(event, F_SETOWN_EX, &owner) == 0 && fcntl(event, F_SETSIG, SAMPLE_SIGNAL) == 0 &&
-                         fcntl(event, F_SETFL, O_ASYNC) == 0;
-    void *const page = signals ? mmap(NULL, PAGE_BYTES, PROT_READ, MAP_SHARED, event, 0) : MAP_FAILED;
-    syscall(SYS_close, event);
-    return page == MAP_FAILED ? NULL : page;
+    const struct f_owner_ex owner = {F_OWNER_TID, (pid_t)id};
+    const bool signals = system_call(SYS_fcntl, event, F_SETOWN_EX, &owner) == 0 &&
+                         system_call(SYS_fcntl, event, F_SETSIG, SAMPLE_SIGNAL) == 0 &&
+                         system_call(SYS_fcntl, event, F_SETFL, O_ASYNC) == 0;
+    const long page = signals ? system_call(SYS_mmap, NULL, PAGE_BYTES, PROT_READ, MAP_SHARED, event, 0L) : -1;
+    if (page >= 0) system_call(SYS_ioctl, event, PERF_EVENT_IOC_REFRESH, PERF_SAMPLES);
+    system_call(SYS_close, event);
+    return page < 0 ? NULL : as_pointer((uint64_t)page);
 }
 
-/* ---- Threads and processes ---- */
-
-void sample_this_thread(void) {
-    const int programs_errno = errno;
-    const pid_t id = (pid_t)syscall(SYS_gettid);
-    thread = (Thread){0};
-    thread.timer = start_timer(id);
-    thread.perf_page = start_perf_clock(id);
-    thread.signalled_ns = read_clock(CLOCK_THREAD_CPUTIME_ID);
-    thread.usage = read_usage();
-    thread.system_ns = thread.signalled_ns; /* what starting it took */
-    thread.is_sampled = true;
-    pthread_setspecific(exit_key, &thread);
-    sigset_t ours;
-    sigemptyset(&ours);
-    sigaddset(&ours, SAMPLE_SIGNAL);
-    real_sigmask(SIG_UNBLOCK, &ours, NULL);
-    errno = programs_errno;
+void start_sampler(Sampler *sampler) {
+    const long id = system_call(SYS_gettid);
+    sampler->thread = threads_started++;
+    sampler->timer = start_timer(id);
+    sampler->perf_page = start_perf_clock(id);
+    sampler->signalled_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    sampler->usage = read_usage();
+    sampler->own_ns = 0;
+    sampler->fault_ns = 0;
+    sampler->system_ns = id == system_call(SYS_getpid) ? 0 : sampler->signalled_ns; /* what starting a thread took */
+    sampler->spot = (Spot){.running = IN_PROFILER};
+    sampler->is_running = true;
 }
 
-/* A thread's last moments go where it was last seen. One too brief to be seen is taken to be like the one before. */
-static void end_thread(void *unused) {
-    (void)unused;
-    sigset_t all;
-    sigset_t programs_mask;
-    sigfillset(&all);
-    real_sigmask(SIG_BLOCK, &all, &programs_mask);
-    thread.is_sampled = false;
-    account_time(false);
-    if (thread.timer != NO_TIMER) syscall(SYS_timer_delete, thread.timer);
-    stop_perf_clock();
-    if (thread.address) last_ended_address = thread.address;
-    thread.address = last_ended_address;
-    if (thread.address) write_sample();
-    if (thread.page) munmap(thread.page, PAGE_BYTES);
-    real_sigmask(SIG_SETMASK, &programs_mask, NULL);
+/* A signal that stayed pending through exec would kill a program that has no handler for it. */
+static void discard_pending_samples(void) {
+    const uint64_t ours = SIGNAL_BIT(SAMPLE_SIGNAL);
+    siginfo_t info;
+    while (system_call(SYS_rt_sigtimedwait, &ours, &info, &(struct timespec){0}, sizeof ours) > 0) {
+        if (is_sample(&info)) continue;
+        system_call(SYS_rt_tgsigqueueinfo, system_call(SYS_getpid), system_call(SYS_gettid), SAMPLE_SIGNAL, &info);
+        return;
+    }
 }
 
-static void start_child(void) {
-    restart_record();
-    process_start_ns = 0;
-    sample_this_thread();
+/* A thread too brief to be seen is taken to be like the one before. */
+void stop_sampler(Sampler *sampler) {
+    if (!sampler->is_running) return;
+    sampler->is_running = false;
+    account_time(sampler, false);
+    if (sampler->timer != NO_TIMER) system_call(SYS_timer_delete, sampler->timer);
+    stop_perf_clock(sampler);
+    discard_pending_samples();
+    if (sampler->spot.running != IN_PROFILER) last_ended_spot = sampler->spot;
+    else if (last_ended_spot.offset) sampler->spot = last_ended_spot;
+    sampler->spot.instructions = 0;
+    if (sampler->spot.offset) write_own_time(sampler, false);
 }
-
-static void start_process(void) {
-    is_sampled = start_record();
-    if (!is_sampled) return;
-    struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
-    sigfillset(&action.sa_mask);
-    real_sigaction(SAMPLE_SIGNAL, &action, &programs_action);
-    pthread_key_create(&exit_key, end_thread);
-    pthread_atfork(NULL, NULL, start_child);
-    sample_this_thread();
-    thread.system_ns = 0; /* these clocks ran on through exec */
-    process_start_ns = read_clock(CLOCK_PROCESS_CPUTIME_ID);
-}
-
-bool start_sampler(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, start_process);
-    return is_sampled;
-}
-
-/* Other libraries' constructors may come first and start threads, so the wrappers call start_sampler() too. */
-__attribute__((constructor)) static void on_load(void) { start_sampler(); }

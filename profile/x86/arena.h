@@ -14,14 +14,20 @@ typedef enum {
     PC_IN_TARGET /* it stands at the address in TARGET_REGISTER */
 } PcKind;
 
-/* How the processor's state differs from the program's, from one place in the cache until the next mark. */
+/* How the processor's state differs from the program's, from one place in the cache until the next mark. It has no
+ * padding, since it is compared as bytes. */
 typedef struct {
     uint64_t pc;
     uint32_t offset;
+    uint32_t block;  /* the number of the one whose time this is, or 0 */
+    uint16_t vertex; /* where its region's counters have the thread */
     uint8_t kind;
     uint8_t borrowed; /* the registers whose values are in the slots of these names, or NO_REGISTER */
     uint8_t spare;
-    bool flags_saved;
+    uint8_t loop; /* of its region, from 1, whose count is in a register; or 0 */
+    uint8_t mode;
+    uint8_t flags_saved : 1;
+    uint8_t at_instruction : 7; /* of the program, with nothing of ours half done: a thread may change its code here */
 } Mark;
 
 typedef struct {
@@ -37,11 +43,13 @@ typedef struct {
     Area cold;
 } Arena;
 
-/* One arena lies by the libraries and one by the program, so that RIP-relative operands can mostly reach. */
+/* Arenas lie near the code that they copy, so that RIP-relative operands can mostly reach. */
 bool start_arenas(uint64_t program_address);
+/* Makes one near that address, if there is none and it can. */
+void add_arena_near(uint64_t pc);
 Arena *arena_for(uint64_t pc);
 Arena *arena_holding(const uint8_t *code);
-/* For any one block. */
+/* For any one block or region. */
 bool has_room(const Arena *arena);
 bool reaches(const uint8_t *from, uint64_t to);
 

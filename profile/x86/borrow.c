@@ -47,6 +47,10 @@ void return_spare(Code *code) {
 /* lahf and sahf are much quicker than pushf and popf, but miss the overflow flag, which goes through AL. */
 void free_flags(Code *code, Rest rest) {
     if (code->flags_saved || !rest.next->flags_live) return;
+    save_flags(code);
+}
+
+void save_flags(Code *code) {
     take_spare(code, RAX);
     EMIT(code, LAHF, {0});
     EMIT(code, SETO, named(ZYDIS_REGISTER_AL));

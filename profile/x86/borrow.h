@@ -27,6 +27,7 @@ void return_spare(Code *code);
 
 /* Lets our instructions change the flags. No register may be spare. */
 void free_flags(Code *code, Rest rest);
+void save_flags(Code *code);
 void restore_flags(Code *code);
 /* What restore_flags() would make of these flags, from that value of the slot. */
 uint64_t with_saved_flags(uint64_t flags, uint64_t slot);

@@ -1,19 +1,20 @@
 #include "copy.h"
 
 #include "../count/system.h"
+#include "../count/text.h"
 #include "exits.h"
 #include "syscalls.h"
 
-#include <string.h>
-
 /* ModRM: RIP-relative is mode 0 with this in its low bits, and mode 2 is a register plus the same displacement. */
 enum { RM_BITS = 7, MODE_DISP32 = 0x80 };
-enum { CONDITION_BITS = 15, OPPOSITE_CONDITION = 1 };
+enum { CONDITION_BITS = 15 };
 
 static uint8_t *copy_bytes(Code *code, const Instruction *instruction) {
     code->pc_kind = PC_COPIED;
+    code->at_instruction = true;
     uint8_t *copy = emit_bytes(code, instruction->bytes, instruction->info.length);
     code->pc_kind = PC_FIXED;
+    code->at_instruction = false;
     return copy;
 }
 
@@ -60,23 +61,18 @@ static bool ends_in_system_call(const Source *source) {
 
 bool has_ending(const Source *source) { return source->end != ENDS_PLAINLY || ends_in_system_call(source); }
 
-static void go_to(Code *code, uint64_t pc) {
+void go_to(Code *code, uint64_t pc) {
     code->pc = pc;
     emit_link(code, ALWAYS, pc);
 }
 
-static bool tests_only_flags(const Instruction *branch) { return !branch->mentioned; }
+Condition condition_of(const Source *source) { return last_instruction(source)->info.opcode & CONDITION_BITS; }
 
-static Condition condition_of(const Instruction *branch) { return branch->info.opcode & CONDITION_BITS; }
-
-bool is_simple_loop(const Source *source) {
-    return source->end == ENDS_BRANCH && source->target == source->pc && tests_only_flags(last_instruction(source));
-}
-
-void emit_loop_exit(Code *code, const Source *source) {
-    give_all_back(code);
-    emit_link(code, condition_of(last_instruction(source)) ^ OPPOSITE_CONDITION, source->next_pc);
-    code->pc = source->pc;
+/* Other branches test only the flags. */
+bool has_odd_ending(const Source *source) {
+    return traps(last_instruction(source)) ||
+           (source->end == ENDS_BRANCH && last_instruction(source)->mentioned != 0) ||
+           last_instruction(source)->info.mnemonic == ZYDIS_MNEMONIC_XBEGIN;
 }
 
 static void emit_branch(Code *code, const Source *source) {
@@ -84,13 +80,13 @@ static void emit_branch(Code *code, const Source *source) {
     if (info->mnemonic == ZYDIS_MNEMONIC_XBEGIN) { /* a transaction may always abort, and this one does at once */
         EMIT(code, MOV, r32(RAX), number(0));
         go_to(code, source->target);
-    } else if (!tests_only_flags(last_instruction(source))) { /* loop and jrcxz have only a short form */
+    } else if (has_odd_ending(source)) { /* loop and jrcxz have only a short form */
         uint8_t *taken = copy_bytes(code, last_instruction(source)) + info->length;
         go_to(code, source->next_pc);
         land_short_jump(code, taken);
         go_to(code, source->target);
     } else {
-        emit_link(code, condition_of(last_instruction(source)), source->target);
+        emit_link(code, condition_of(source), source->target);
         go_to(code, source->next_pc);
     }
 }
@@ -104,38 +100,37 @@ static void load_target(Code *code, const Instruction *instruction) {
 }
 
 /* The stack holds the program's own return addresses, so unwinders, longjmp and coroutines see nothing odd. */
-static void emit_call(Code *code, const Source *source) {
-    if (!source->target) load_target(code, last_instruction(source));
+void push_return_address(Code *code, const Source *source) {
     if (source->next_pc <= INT32_MAX) EMIT(code, PUSH, number((int64_t)source->next_pc));
     else EMIT(code, PUSH, nearby(emit_constant(code, source->next_pc)));
-    if (source->target) go_to(code, source->target);
-    else emit_lookup(code);
 }
 
-static void emit_return(Code *code, const Instruction *instruction) {
+static void pop_target(Code *code, const Instruction *instruction) {
     borrow(code, TARGET_REGISTER);
     EMIT(code, POP, r64(TARGET_REGISTER));
     if (instruction->info.operand_count_visible)
         EMIT(code, LEA, r64(RSP), at(RSP, instruction->operands[0].imm.value.s, sizeof(uint64_t)));
+}
+
+static void emit_computed_branch(Code *code, const Source *source, uint32_t last_target) {
+    if (source->end == ENDS_RETURN) pop_target(code, last_instruction(source));
+    else load_target(code, last_instruction(source));
+    if (source->end == ENDS_CALL) push_return_address(code, source);
+    code->pc = 0;
+    code->pc_kind = PC_IN_TARGET;
+    if (last_target) EMIT(code, MOV, whole_counter(last_target), r64(TARGET_REGISTER));
     emit_lookup(code);
 }
 
-void emit_ending(Code *code, const Source *source) {
-    const bool indirect = source->end != ENDS_PLAINLY && !source->target;
+void emit_ending(Code *code, const Source *source, uint32_t last_target) {
     restore_flags(code);
-    if (!indirect) give_back(code);
-    switch (source->end) {
-    case ENDS_PLAINLY:
-        if (ends_in_system_call(source)) emit_system_call(code, source->next_pc);
-        go_to(code, source->next_pc);
-        break;
-    case ENDS_BRANCH: emit_branch(code, source); break;
-    case ENDS_JUMP: go_to(code, source->target); break;
-    case ENDS_CALL: emit_call(code, source); break;
-    case ENDS_RETURN: emit_return(code, last_instruction(source)); break;
-    case ENDS_INDIRECT:
-        load_target(code, last_instruction(source));
-        emit_lookup(code);
-        break;
+    if (computes_target(source)) {
+        emit_computed_branch(code, source, last_target);
+        return;
     }
+    give_back(code);
+    if (ends_in_system_call(source)) emit_system_call(code, source->next_pc);
+    if (source->end == ENDS_CALL) push_return_address(code, source);
+    if (source->end == ENDS_BRANCH) emit_branch(code, source);
+    else go_to(code, source->end == ENDS_PLAINLY ? source->next_pc : source->target);
 }

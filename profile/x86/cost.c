@@ -1,9 +1,7 @@
 #include "cost.h"
 
 #include "../count/system.h"
-
-#include <stdio.h>
-#include <string.h>
+#include "../count/text.h"
 
 typedef enum { PLAIN, FUSED, DIVIDING } Operation;
 
@@ -54,17 +52,18 @@ static const struct {
 };
 
 static Arithmetic arithmetic_named(const char *name) {
-    char word[32];
-    snprintf(word, sizeof word, " %s ", name);
+    char word[32] = " ";
+    append_text(word, sizeof word, name);
+    append_text(word, sizeof word, " ");
     for (size_t i = 0; i < LENGTH(OTHERS); i++)
         if (strstr(OTHERS[i].names, word)) return OTHERS[i].lane;
     name += name[0] == 'v';
     const size_t length = strlen(name);
-    if (length < 2 || !strchr("ps", name[length - 2])) return (Arithmetic){0};
+    if (length < 2 || (name[length - 2] != 'p' && name[length - 2] != 's')) return (Arithmetic){0};
     size_t stem = length - 2;
     while (stem && name[stem - 1] >= '0' && name[stem - 1] <= '9') stem--;
     for (size_t s = 0; s < LENGTH(STEMS); s++) {
-        if (strlen(STEMS[s].stem) != stem || strncmp(STEMS[s].stem, name, stem) != 0) continue;
+        if (strlen(STEMS[s].stem) != stem || !past_prefix(name, STEMS[s].stem)) continue;
         for (size_t p = 0; p < LENGTH(PRECISIONS); p++)
             if (PRECISIONS[p].letter == name[length - 1])
                 return (Arithmetic){STEMS[s].flop, STEMS[s].operation, PRECISIONS[p].type,
@@ -83,10 +82,9 @@ static const Arithmetic *arithmetic_of(ZydisMnemonic mnemonic) {
 
 void add_work(Work *sum, const Work *work, unsigned times) {
     for (int type = 0; type < COUNT_TYPES; type++)
-        for (int width = 0; width < COUNT_WIDTHS; width++)
-            sum->flop[type][width] += (uint16_t)(times * work->flop[type][width]);
-    sum->fma_flop += (uint16_t)(times * work->fma_flop);
-    sum->div_flop += (uint16_t)(times * work->div_flop);
+        for (int width = 0; width < COUNT_WIDTHS; width++) sum->flop[type][width] += times * work->flop[type][width];
+    sum->fma_flop += times * work->fma_flop;
+    sum->div_flop += times * work->div_flop;
     sum->read_bytes += times * work->read_bytes;
     sum->written_bytes += times * work->written_bytes;
     sum->gather_bytes += times * work->gather_bytes;
@@ -136,9 +134,9 @@ static void add_operands(Work *work, const Instruction *instruction) {
 
 static Work lane_work(const Arithmetic *lane, CountWidth width) {
     Work work = {0};
-    work.flop[lane->type][width] = (uint16_t)lane->flop;
-    if (lane->operation == FUSED) work.fma_flop = (uint16_t)lane->flop;
-    if (lane->operation == DIVIDING) work.div_flop = (uint16_t)lane->flop;
+    work.flop[lane->type][width] = lane->flop;
+    if (lane->operation == FUSED) work.fma_flop = lane->flop;
+    if (lane->operation == DIVIDING) work.div_flop = lane->flop;
     return work;
 }
 

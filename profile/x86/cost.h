@@ -13,11 +13,11 @@ typedef enum {
     REPEATS,      /* of a string instruction */
     TILE_BYTES,   /* that an AMX load or store moves */
     TILE_PRODUCTS /* rows x columns x depth, in 4-byte elements */
-} Unit;
+} UnitKind;
 
 typedef struct {
     Work fixed;
-    Unit unit;
+    UnitKind unit;
     Work each; /* unit */
     ZydisRegister mask;
     unsigned lanes;

@@ -1,10 +1,10 @@
 #include "emit.h"
 
 #include "../count/system.h"
-
-#include <string.h>
+#include "../count/text.h"
 
 enum { JMP_OPCODE = 0xe9, JCC_ESCAPE = 0x0f, JCC_OPCODE = 0x80, JMP_BYTES = 5, JCC_BYTES = 6 };
+enum { SHORT_JCC_OPCODE = 0x70, SHORT_JUMP_BYTES = 2, LONGEST_NOP = 9 };
 enum { FORM_BITS = 11 };
 
 static uint16_t name_of(Register reg) { return reg == NO_REGISTER ? ZYDIS_REGISTER_NONE : r64(reg).reg; }
@@ -54,7 +54,12 @@ uint8_t *emit_bytes(Code *code, const void *bytes, size_t count) {
                                 .kind = (uint8_t)code->pc_kind,
                                 .borrowed = (uint8_t)code->borrowed,
                                 .spare = (uint8_t)code->spare,
-                                .flags_saved = code->flags_saved});
+                                .flags_saved = code->flags_saved,
+                                .at_instruction = code->at_instruction,
+                                .block = code->block,
+                                .vertex = code->vertex,
+                                .loop = code->loop,
+                                .mode = (uint8_t)code->mode});
     uint8_t *start = memcpy(here(code), bytes, count);
     code->area->next += count;
     return start;
@@ -63,6 +68,7 @@ uint8_t *emit_bytes(Code *code, const void *bytes, size_t count) {
 void emit_padding(Code *code, size_t count) {
     uint8_t nops[LINE_BYTES];
     if (count && ZYAN_SUCCESS(ZydisEncoderNopFill(nops, count))) emit_bytes(code, nops, count);
+    code->added += (unsigned)(count + LONGEST_NOP - 1) / LONGEST_NOP;
 }
 
 const void *emit_constant(Code *code, uint64_t value) {
@@ -110,8 +116,9 @@ static void encode(Form *form) {
     if (ZYAN_FAILED(ZydisEncoderEncodeInstruction(&request, form->bytes, &length))) __builtin_trap(); /* our mistake */
     form->length = (uint8_t)length;
     for (int i = 0; i < MAX_OPERANDS; i++) {
-        const uint8_t *value = memmem(form->bytes, length, &form->operands[i].value, value_bytes(&form->operands[i]));
-        form->value_at[i] = (uint8_t)(value - form->bytes);
+        uint8_t place = 0;
+        while (memcmp(form->bytes + place, &form->operands[i].value, value_bytes(&form->operands[i])) != 0) place++;
+        form->value_at[i] = place;
     }
 }
 
@@ -141,6 +148,7 @@ void emit(Code *code, ZydisMnemonic mnemonic, const Operand operands[MAX_OPERAND
     }
     const Form *form = find_form(mnemonic, general);
     uint8_t *start = emit_bytes(code, form->bytes, form->length);
+    code->added++;
     for (int i = 0; i < MAX_OPERANDS; i++) {
         const int64_t value = operands[i].value - (operands[i].reg == ZYDIS_REGISTER_RIP ? (int64_t)here(code) : 0);
         if (bytes[i]) memcpy(start + form->value_at[i], &value, bytes[i]);
@@ -178,6 +186,24 @@ uint8_t *emit_jump(Code *code, Condition condition, const uint8_t *target) {
     if (left_in_line < length) emit_padding(code, left_in_line);
     emit_bytes(code, bytes, encode_jump(bytes, condition, target - (here(code) + length)));
     return here(code);
+}
+
+uint8_t *emit_fixed_jump(Code *code, Condition condition, const uint8_t *target) {
+    uint8_t bytes[JCC_BYTES];
+    if (target && here(code) + SHORT_JUMP_BYTES - target <= -INT8_MIN) {
+        uint8_t *const end =
+            emit_short_jump(code, (uint8_t)(condition == ALWAYS ? SHORT_JMP_OPCODE : SHORT_JCC_OPCODE | condition));
+        end[-1] = (uint8_t)(target - end);
+        return end;
+    }
+    emit_bytes(code, bytes, encode_jump(bytes, condition, INT32_MAX));
+    if (target) land_jump(here(code), target);
+    return here(code);
+}
+
+void land_jump(uint8_t *end, const uint8_t *target) {
+    const int32_t displacement = (int32_t)(target - end);
+    memcpy(end - sizeof displacement, &displacement, sizeof displacement);
 }
 
 uint8_t *emit_short_jump(Code *code, uint8_t opcode) {

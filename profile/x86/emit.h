@@ -16,6 +16,11 @@ typedef struct {
     Register borrowed;
     Register spare;
     bool flags_saved;
+    bool at_instruction; /* these four are as in a Mark */
+    uint32_t block;
+    uint16_t vertex;
+    uint8_t loop;
+    unsigned added; /* instructions of ours so far */
 } Code;
 
 /* It has no padding, since it is compared as bytes. */
@@ -44,6 +49,10 @@ static inline Operand at(Register base, int64_t displacement, unsigned bytes) {
 }
 Operand in_thread(size_t offset, unsigned bytes);
 #define SLOT(field) in_thread(offsetof(Thread, field), sizeof(uint64_t))
+static inline Operand counter_at(uint32_t counter, size_t offset, unsigned bytes) {
+    return in_thread(offsetof(Thread, counts.counters) + counter * sizeof(uint64_t) + offset, bytes);
+}
+static inline Operand whole_counter(uint32_t counter) { return counter_at(counter, 0, sizeof(uint64_t)); }
 /* Eight bytes within reach of the code. */
 Operand nearby(const void *address);
 /* The address of a program's operand that is not RIP-relative, for a lea. A vector index is left out. */
@@ -67,6 +76,9 @@ typedef enum { IF_CARRY = 2, IF_BELOW = 2, IF_NOT_BELOW = 3, IF_NOT_EQUAL = 5, A
 /* These return the jump's end. A near one may be aimed anew while other threads run it. */
 uint8_t *emit_jump(Code *code, Condition condition, const uint8_t *target);
 void aim_jump(uint8_t *end, Condition condition, const uint8_t *target);
+/* For a jump that is not aimed anew once it may run. Its target lies behind it, or is NULL until land_jump(). */
+uint8_t *emit_fixed_jump(Code *code, Condition condition, const uint8_t *target);
+void land_jump(uint8_t *end, const uint8_t *target);
 enum { JRCXZ_OPCODE = 0xe3, SHORT_JMP_OPCODE = 0xeb };
 uint8_t *emit_short_jump(Code *code, uint8_t opcode);
 void land_short_jump(const Code *code, uint8_t *end);

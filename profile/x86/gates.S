@@ -68,6 +68,7 @@ resume:
     vectors xrstor64
     push qword ptr gs:[AT_FLAGS]
     popfq
+resume_registers:
     mov rsp, gs:[AT_RSP] /* a signal's frame belongs on the program's stack */
     mov rsi, gs:[AT_SELF]
     lea rsi, [rsi + AT_SIGNAL_MASK]
@@ -79,23 +80,25 @@ name resume_unblocked
 name resume_end
 
 name signal_gate
-    mov rcx, rsp
-    mov rsp, gs:[AT_STACK_TOP]
-    pushfq
-    pop qword ptr gs:[AT_FLAGS]
-    push 0
+    push 0 /* the kernel leaves alignment checks on */
     popfq
-    mov r8, rdx
-    vectors xsave64
-    mov rdx, r8
-    mov r8, gs:[AT_SELF]
-    call take_signal
-    jmp resume
+    jmp take_signal
 
 name return_from_signal
     mov rsp, rdi
-    mov eax, SYS_rt_sigreturn
+name signal_restorer
+    mov rax, SYS_rt_sigreturn
     syscall
+
+name call_on_stack
+    push rbp
+    mov rbp, rsp
+    mov rsp, rdx
+    mov rax, rdi
+    mov rdi, rsi
+    call rax
+    leave
+    ret
 
 name spawn
     mov r9, rsi
@@ -136,19 +139,25 @@ name system_call
     syscall
     ret
 
-/* The library's constructor. It goes back to the loader through the code cache, and so does everything after it. */
-constructor:
-    push rax
-    call start_counting
+/* The loader calls this to choose a function for the call below, while it relocates the library: before any constructor
+ * has run, and so before any thread has started. It goes back to its caller through the code cache, and so does
+ * everything after it. */
+    .type choose_function, @gnu_indirect_function
+choose_function:
+    mov edi, 1
+    jmp 1f
+name start_library_late
+    mov edi, 0
+1:  push rax
+    call start_library
     pop rcx
     test rax, rax
-    jz 1f
+    jz 2f
     pop r11
-    jmp rax
-1:  ret
+    each_register save
+    jmp resume_registers
+2:  ret
 
-    .section .init_array, "aw"
-    .balign 8
-    .quad constructor
+    call choose_function@PLT
 
     .section .note.GNU-stack, "", @progbits

@@ -34,11 +34,10 @@ static ProbeKind probe_kind(const Cost *cost) {
     return cost->unit != NO_UNIT && cost->each.gather_bytes ? PROBE_GATHER : PROBE_NEARBY;
 }
 
-bool plan_probes(Plan *plan, const Source *source) {
+bool has_probes(const Plan *plan, const Source *source) {
     for (unsigned i = 0; i < source->count; i++)
-        if (has_probe(&source->instructions[i], &plan->costs[i]))
-            plan->tallies[probe_kind(&plan->costs[i]) == PROBE_STRING ? plan->tally_of[i] : 0].probed = true;
-    return plan->tallies[0].probed;
+        if (has_probe(&source->instructions[i], &plan->costs[i])) return true;
+    return false;
 }
 
 static Access access_of(const Instruction *instruction, const ZydisDecodedOperand *operand, int64_t offset) {
@@ -122,7 +121,7 @@ static void end_event_in_line(Code *code) {
 }
 
 /* One of n lines is sampled if the last one's number, times the step, is below n steps. */
-static void probe_group(Code *code, Rest rest, uint32_t tally, const ZydisDecodedOperand *first, const Group *group) {
+static void probe_group(Code *code, Rest rest, uint32_t watch, const ZydisDecodedOperand *first, const Group *group) {
     const Register scratch = borrow_any(code, rest);
     const int64_t lines = (group->high - group->low + LINE_BYTES - 1) / LINE_BYTES + 1;
     Operand last = address_of(first);
@@ -135,7 +134,7 @@ static void probe_group(Code *code, Rest rest, uint32_t tally, const ZydisDecode
     uint8_t *onward = emit_jump(code, IF_BELOW, here(&event));
 
     load_address(&event, scratch, rest.next, address_of(first));
-    begin_event(&event, add_probe((Probe){tally, .accesses = group->count, .kind = PROBE_NEARBY}, group->accesses),
+    begin_event(&event, add_probe((Probe){watch, .accesses = group->count, .kind = PROBE_NEARBY}, group->accesses),
                 scratch);
     end_event(&event);
     emit_jump(&event, IF_BELOW, onward);
@@ -149,14 +148,14 @@ static void probe_nearby(Code *code, Rest rest, Probing *probing, const Source *
         Group group = {.count = 0};
         gather_group(&group, probing, source, plan, i, &operand->mem);
         free_flags(code, rest);
-        probe_group(code, rest, probing->block->tally, operand, &group);
+        probe_group(code, rest, probing->block->watch, operand, &group);
     }
 }
 
-static void probe_gather(Code *code, Rest rest, const Cost *cost, uint32_t tally) {
+static void probe_gather(Code *code, Rest rest, const Cost *cost, uint32_t watch) {
     const ZydisDecodedOperand *memory = memory_operand(rest.next);
     const Access access = access_of(rest.next, memory, 0);
-    const Probe probe = {tally, .accesses = 1, .kind = PROBE_GATHER, .scale = memory->mem.scale,
+    const Probe probe = {watch, .accesses = 1, .kind = PROBE_GATHER, .scale = memory->mem.scale,
                          .index_bytes = (uint8_t)index_bytes(rest.next)};
     const Operand indices = at(RCX, offsetof(Event, indices), register_bytes(memory->mem.index));
     const Register scratch = borrow_any(code, rest);
@@ -170,13 +169,13 @@ static void probe_gather(Code *code, Rest rest, const Cost *cost, uint32_t tally
 }
 
 /* movs has a destination and a source; stos and lods have one of them. */
-static void probe_string(Code *code, Rest rest, uint32_t tally) {
+static void probe_string(Code *code, Rest rest, uint32_t watch) {
     const ZydisDecodedOperand *first = memory_operand(rest.next);
     const bool copies = first[1].type == ZYDIS_OPERAND_TYPE_MEMORY;
     const Access accesses[] = {access_of(rest.next, first, 0), access_of(rest.next, first + copies, 0)};
     const Register scratch = borrow_any(code, rest);
     EMIT(code, MOV, r64(scratch), r64(RCX));
-    begin_event(code, add_probe((Probe){tally, .accesses = 1 + copies, .kind = PROBE_STRING}, accesses),
+    begin_event(code, add_probe((Probe){watch, .accesses = 1 + copies, .kind = PROBE_STRING}, accesses),
                 general_register(first->mem.base));
     EMIT(code, MOV, EVENT(other), r64(RSI));
     EMIT(code, MOV, EVENT(count), r64(scratch));
@@ -184,11 +183,11 @@ static void probe_string(Code *code, Rest rest, uint32_t tally) {
 }
 
 /* A tile's operand is the address of its first row, with the stride in place of an index. */
-static void probe_rows(Code *code, Rest rest, uint32_t tally) {
+static void probe_rows(Code *code, Rest rest, uint32_t watch) {
     const ZydisDecodedOperand *memory = memory_operand(rest.next);
     const Access access = access_of(rest.next, memory, 0);
     const Register stride = general_register(memory->mem.index);
-    const Probe probe = {tally, .accesses = 1, .kind = PROBE_ROWS,
+    const Probe probe = {watch, .accesses = 1, .kind = PROBE_ROWS,
                          .scale = stride == NO_REGISTER ? 0 : memory->mem.scale};
     const Register scratch = borrow_any(code, rest);
     EMIT(code, LEA, r64(scratch), at(general_register(memory->mem.base), memory->mem.disp.value, sizeof(uint64_t)));
@@ -202,30 +201,32 @@ static void probe_rows(Code *code, Rest rest, uint32_t tally) {
     end_event_in_line(code);
 }
 
-static void weigh_execution(Code *code, Rest rest, uint32_t tally) {
-    const size_t watched = offsetof(Thread, slab.watched) + tally * sizeof(Watched);
+static void weigh_execution(Code *code, Rest rest, uint32_t watch) {
+    const size_t watched = offsetof(Thread, counts.watches) + watch * sizeof(Watch);
     free_flags(code, rest);
     const Register weight = borrow_any(code, rest);
     EMIT(code, MOV, r64(weight), SLOT(watcher.turn.weight));
-    EMIT(code, ADD, in_thread(watched + offsetof(Watched, units), sizeof(uint64_t)), r64(weight));
+    EMIT(code, ADD, in_thread(watched + offsetof(Watch, watched.all.units), sizeof(uint64_t)), r64(weight));
 }
 
-/* Strings are shown in the gaps too: one may move gigabytes between two ticks. */
 void emit_probes(Code *code, Probing *probing, const Source *source, const Plan *plan, unsigned i) {
     const Rest rest = rest_of(source, i);
     const Cost *cost = &plan->costs[i];
     const ProbeKind kind = probe_kind(cost);
-    const uint32_t tally = probing->block->tally;
-    if ((code->mode != WATCHING && kind != PROBE_STRING) || !has_probe(rest.next, cost)) return;
+    if (code->mode != WATCHING || (probing->strings_only && kind != PROBE_STRING) || !has_probe(rest.next, cost))
+        return;
+    uint32_t *const watch =
+        kind == PROBE_STRING ? &probing->block->units[plan->unit_of[i]].watch : &probing->block->watch;
+    if (!*watch) *watch = add_watch();
     if (kind != PROBE_STRING && !probing->weighed) {
-        weigh_execution(code, rest, tally);
+        weigh_execution(code, rest, *watch);
         probing->weighed = true;
     }
     if (kind != PROBE_NEARBY) free_flags(code, rest);
     switch (kind) {
     case PROBE_NEARBY: probe_nearby(code, rest, probing, source, plan, i); break;
-    case PROBE_GATHER: probe_gather(code, rest, cost, tally); break;
-    case PROBE_STRING: probe_string(code, rest, tally + plan->tally_of[i]); break;
-    case PROBE_ROWS: probe_rows(code, rest, tally); break;
+    case PROBE_GATHER: probe_gather(code, rest, cost, *watch); break;
+    case PROBE_STRING: probe_string(code, rest, *watch); break;
+    case PROBE_ROWS: probe_rows(code, rest, *watch); break;
     }
 }

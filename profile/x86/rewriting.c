@@ -2,7 +2,6 @@
 
 #include "../count/system.h"
 #include "borrow.h"
-#include "exits.h"
 
 #include <nmmintrin.h>
 
@@ -13,41 +12,51 @@ static unsigned aligned_bytes(uint64_t address, uint64_t end) {
     return bytes;
 }
 
-static uint32_t checksum_of(const uint8_t *bytes, unsigned size) {
+/* crc32 leaves the flags alone, and it must: those that the old code had no use for, the new code may need. */
+static void add_range(Code *code, uint64_t start, uint64_t end, uint64_t base) {
+    while (start < end) {
+        Operand part = base ? at(TARGET_REGISTER, (int64_t)(start - base), 0) : nearby(as_pointer(start));
+        part.bytes = (uint8_t)aligned_bytes(start, end);
+        EMIT(code, CRC32, part.bytes == sizeof(uint64_t) ? r64(RCX) : r32(RCX), part);
+        start += part.bytes;
+    }
+}
+
+/* Blocks that follow each other are one range. Returns what the checksum should be. */
+static uint32_t load_checksum(Code *code, const Block *blocks, NodeSet set, uint64_t base) {
     uint32_t checksum = 0;
-    for (unsigned i = 0; i < size; i++) checksum = _mm_crc32_u8(checksum, bytes[i]);
+    uint64_t start = 0;
+    uint64_t end = 0;
+    EMIT(code, MOV, r32(RCX), number(0));
+    for (const Block *block = blocks; set; block++, set >>= 1) {
+        if (!(set & 1)) continue;
+        for (unsigned i = 0; i < block->size; i++) checksum = _mm_crc32_u8(checksum, block->bytes[i]);
+        if (block->pc != end) {
+            add_range(code, start, end, base);
+            start = block->pc;
+        }
+        end = block->pc + block->size;
+    }
+    add_range(code, start, end, base);
     return checksum;
 }
 
-/* crc32 leaves the flags alone, and it must: those that the old code had no use for, the new code may need. */
-static void load_checksum(Code *code, const Block *block, bool near) {
-    EMIT(code, MOV, r32(RCX), number(0));
-    for (unsigned done = 0; done < block->size;) {
-        Operand part = near ? nearby(as_pointer(block->pc + done)) : at(TARGET_REGISTER, done, 0);
-        part.bytes = (uint8_t)aligned_bytes(block->pc + done, block->pc + block->size);
-        EMIT(code, CRC32, part.bytes == sizeof(uint64_t) ? r64(RCX) : r32(RCX), part);
-        done += part.bytes;
-    }
-}
-
-void check_source(Code *code, Block *block, const uint8_t *bytes) {
-    const bool near = reaches(here(code), block->pc);
+Code check_source(Code *code, const Block *blocks, NodeSet set) {
+    const bool near = reaches(here(code), blocks->pc - REGION_SPAN) && reaches(here(code), blocks->pc + REGION_SPAN);
     if (!near) {
         borrow(code, TARGET_REGISTER);
-        EMIT(code, MOV, r64(TARGET_REGISTER), number((int64_t)block->pc));
+        EMIT(code, MOV, r64(TARGET_REGISTER), number((int64_t)blocks->pc));
     }
     take_spare(code, RCX);
     Code changed = cold(code);
-    const uint8_t *if_changed = here(&changed);
-    return_spare(&changed);
-    give_back(&changed);
-    emit_exit(&changed, (Exit){.kind = EXIT_CHANGED, .block = block});
-
-    load_checksum(code, block, near);
-    EMIT(code, LEA, r32(RCX), at(RCX, (int32_t)-checksum_of(bytes, block->size), sizeof(uint64_t)));
+    const uint32_t checksum = load_checksum(code, blocks, set, near ? 0 : blocks->pc);
+    EMIT(code, LEA, r32(RCX), at(RCX, (int32_t)-checksum, sizeof(uint64_t)));
     uint8_t *same = emit_short_jump(code, JRCXZ_OPCODE);
-    emit_jump(code, ALWAYS, if_changed);
+    emit_jump(code, ALWAYS, here(&changed));
     land_short_jump(code, same);
     return_spare(code);
     give_back(code);
+    return_spare(&changed);
+    give_back(&changed);
+    return changed;
 }

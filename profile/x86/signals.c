@@ -1,127 +1,110 @@
-/* A signal is delivered at once, on the frame that the kernel made. Its context is rewritten to the program's state,
- * and what that hides is kept in the frame. If the handler returns to the same place, the thread goes on exactly where
- * it was in the cache; a handler that never returns leaves nothing to clear up. */
+/* A signal is delivered at once. Its context is rewritten to the program's state, and what that hides is kept in the
+ * frame. If the handler returns to the same place, the thread goes on exactly where it was in the cache; a handler that
+ * never returns leaves nothing to clear up. */
 #include "signals.h"
 
 #include "../count/system.h"
-#include "borrow.h"
-#include "dispatch.h"
-#include "exits.h"
+#include "../count/text.h"
+#include "actions.h"
 #include "gates.h"
+#include "interrupted.h"
+#include "samples.h"
+#include "signal_stack.h"
 
-#include <errno.h>
-#include <string.h>
-
-enum { LAST_SIGNAL = 64, LAST_SPECIAL_HANDLER = 1 /* SIG_IGN */ };
-
-#define SIGNAL_BIT(number) (UINT64_C(1) << ((number)-1))
-static const uint64_t UNBLOCKABLE = SIGNAL_BIT(SIGKILL) | SIGNAL_BIT(SIGSTOP);
-
-static Action actions[LAST_SIGNAL + 1];
-
-static const int IN_CONTEXT[REGISTERS] = {REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP, REG_RSI, REG_RDI,
-                                          REG_R8,  REG_R9,  REG_R10, REG_R11, REG_R12, REG_R13, REG_R14, REG_R15};
+/* Of the flags: single steps, the direction, and the one that resumes after a breakpoint. */
+enum { CLEARED_FOR_A_HANDLER = 0x100 | 0x400 | 0x10000 };
 
 /* It lies in words of the context that the kernel reserves and never touches. */
-typedef struct {
-    uint64_t address; /* in the cache; 0 to go on from the context's own */
-    uint64_t pc;      /* that the handler was shown */
-    Slots slots;
-} Hidden;
 _Static_assert(sizeof(Hidden) <= sizeof(((mcontext_t *)0)->__reserved1), "it must fit");
 
-/* A table entry is written only for a real handler, so the child of a vfork can reset its own without harm. */
-long set_action(int number, const Action *action, Action *old, uint64_t mask_bytes) {
-    if (number < 1 || number > LAST_SIGNAL) return -EINVAL;
-    const Action wanted = action ? *action : (Action){0};
-    const bool handles = wanted.handler > LAST_SPECIAL_HANDLER;
-    Action given = wanted;
-    if (handles) {
-        given.handler = (uint64_t)signal_gate;
-        given.mask = UINT64_MAX;
-    }
-    lock();
-    const long result = system_call(SYS_rt_sigaction, number, action ? &given : NULL, old, mask_bytes);
-    if (result == 0 && old && old->handler == (uint64_t)signal_gate) {
-        old->handler = actions[number].handler;
-        old->mask = actions[number].mask & ~UNBLOCKABLE;
-    }
-    if (result == 0 && handles) actions[number] = wanted;
-    unlock();
-    return result;
+typedef struct {
+    int number;
+    siginfo_t *info;
+    ucontext_t *context;
+    Thread *thread; /* NULL if it started out of our sight */
+} Signal;
+
+static uint64_t *mask_in(ucontext_t *context) { return (uint64_t *)&context->uc_sigmask; }
+
+/* A thread that has faulted at once on what it was sent to run natively has done no uncounted work. */
+static void attach_again(Thread *thread, const greg_t *context) {
+    if (!thread->has_just_given_up || thread->gave_up_at != (uint64_t)context[REG_RIP]) return;
+    if (thread->gave_up_for != LOSSES) withdraw_loss(thread->gave_up_for);
+    thread->has_just_given_up = false;
+    thread->is_native = false;
 }
 
-void start_signals(void) {
-    for (int number = 1; number <= LAST_SIGNAL; number++) {
-        Action action = {0};
-        set_action(number, NULL, &action, sizeof action.mask);
-        if (action.handler > LAST_SPECIAL_HANDLER) set_action(number, &action, NULL, sizeof action.mask);
-    }
-}
-
-static bool between(greg_t address, const void *start, const void *end) {
-    return address >= (greg_t)start && address < (greg_t)end;
-}
-
-/* A thread that was on its way into the library is put back at its exit, and one on its way out is let finish. */
-static void step_out_of_gates(const Thread *thread, greg_t *context) {
-    const greg_t address = context[REG_RIP];
-    const bool leaving = between(address, resume_unblocked, resume_end);
-    if (leaving || between(address, exit_gate_saved, exit_gate_blocked))
-        for (int reg = 0; reg < REGISTERS; reg++) context[IN_CONTEXT[reg]] = (greg_t)thread->registers[reg];
-    if (leaving) context[REG_RIP] = (greg_t)thread->resume;
-    if (address >= (greg_t)exit_gate && address < (greg_t)exit_gate_blocked)
-        context[REG_RIP] = (greg_t)exit_numbered(thread->slots.exit)->stub;
-}
-
-static void exchange(greg_t *context, uint8_t reg, uint64_t *slot) {
-    if (reg == NO_REGISTER) return;
-    const greg_t held = context[IN_CONTEXT[reg]];
-    context[IN_CONTEXT[reg]] = (greg_t)*slot;
-    *slot = (uint64_t)held;
-}
-
-/* Between our values and the program's, either way. */
-static void exchange_borrowed(greg_t *context, const Mark *mark, Slots *slots) {
-    exchange(context, mark->borrowed, &slots->borrowed);
-    exchange(context, mark->spare, &slots->spare);
-}
-
-static Hidden show_program(const Thread *thread, greg_t *context) {
+static void show_signal(const Signal *signal) {
+    greg_t *const interrupted = signal->context->uc_mcontext.gregs;
+    Thread *const thread = signal->thread;
+    Hidden hidden = {0};
     Mark mark;
-    if (!find_mark((uint64_t)context[REG_RIP], &mark)) return (Hidden){0};
-    Hidden hidden = {(uint64_t)context[REG_RIP], mark.pc, thread->slots};
-    if (mark.kind == PC_IN_TARGET) hidden.pc = (uint64_t)context[IN_CONTEXT[TARGET_REGISTER]];
-    exchange_borrowed(context, &mark, &hidden.slots);
-    context[REG_RIP] = (greg_t)hidden.pc;
-    return hidden;
+    step_out_of_gates(thread, interrupted);
+    attach_again(thread, interrupted);
+    if (find_mark((uint64_t)interrupted[REG_RIP], &mark)) hidden = show_program(thread, interrupted, &mark);
+    const bool names_instruction = signal->number == SIGILL || signal->number == SIGFPE || signal->number == SIGTRAP;
+    if (names_instruction && hidden.address && (uint64_t)signal->info->si_addr == hidden.address)
+        signal->info->si_addr = as_pointer(hidden.pc);
+    memcpy(signal->context->uc_mcontext.__reserved1, &hidden, sizeof hidden);
+    if (thread->watcher.next >= thread->watcher.full) play_events(&thread->watcher);
 }
 
-void take_signal(int number, siginfo_t *info, ucontext_t *context, uint64_t frame, Thread *thread) {
-    greg_t *interrupted = context->uc_mcontext.gregs;
-    lock();
-    const Action action = actions[number];
-    unlock();
-    step_out_of_gates(thread, interrupted);
-    withdraw_escape(thread, number == SIGILL ? (uint64_t)interrupted[REG_RIP] : 0);
-    Hidden hidden = show_program(thread, interrupted);
-    const bool names_instruction = number == SIGILL || number == SIGFPE || number == SIGTRAP;
-    if (names_instruction && hidden.address && (uint64_t)info->si_addr == hidden.address)
-        info->si_addr = as_pointer(hidden.pc);
-    memcpy(context->uc_mcontext.__reserved1, &hidden, sizeof hidden);
-    if (thread->watcher.next >= thread->watcher.full) play_events(&thread->watcher);
+/* The signal comes again as this one returns, so a core dump has the program's own state. */
+static void end_process(void *argument) {
+    const Signal *const signal = argument;
+    end_image(signal->thread);
+    system_call(SYS_rt_sigaction, signal->number, &(Action){.handler = DEFAULT_HANDLER}, NULL, sizeof(uint64_t));
+    system_call(SYS_rt_tgsigqueueinfo, system_call(SYS_getpid), system_call(SYS_gettid), signal->number, signal->info);
+    *mask_in(signal->context) &= ~SIGNAL_BIT(signal->number);
+}
 
-    for (int reg = 0; reg < REGISTERS; reg++) thread->registers[reg] = (uint64_t)interrupted[IN_CONTEXT[reg]];
-    thread->registers[RAX] = 0;
-    thread->registers[RDI] = (uint64_t)number;
-    thread->registers[RSI] = (uint64_t)info;
-    thread->registers[RDX] = (uint64_t)context;
-    thread->registers[RSP] = frame;
-    memcpy(&thread->signal_mask, &context->uc_sigmask, sizeof thread->signal_mask);
-    thread->signal_mask |= action.mask | (action.flags & SA_NODEFER ? 0 : SIGNAL_BIT(number));
-    thread->slots.borrowed = thread->registers[TARGET_REGISTER];
-    thread->registers[TARGET_REGISTER] = action.handler;
-    thread->resume = lookup_for(thread);
+static void sample(void *argument) {
+    const Signal *const signal = argument;
+    take_sample(signal->thread, signal->info, signal->context->uc_mcontext.gregs);
+}
+
+/* The stack that the signal came on may be the program's, and small. */
+static void call_with_room(void (*function)(void *argument), Signal *signal) {
+    if (signal->thread) call_on_stack(function, signal, signal->thread->stack_top);
+    else function(signal);
+}
+
+/* A return from a context with no vectors sets the mask, the stack and the registers in one step, as delivery does. */
+static _Noreturn void start_handler(const Signal *signal, const Action *action, ucontext_t *moved) {
+    ucontext_t start;
+    memcpy(&start, signal->context, offsetof(ucontext_t, uc_sigmask) + sizeof(uint64_t));
+    greg_t *const registers = start.uc_mcontext.gregs;
+    uint64_t *const return_address = (uint64_t *)moved - 1;
+    *return_address = action->restorer;
+    registers[REG_RAX] = 0;
+    registers[REG_RDI] = signal->number;
+    registers[REG_RSI] = (greg_t)signal->info + ((greg_t)moved - (greg_t)signal->context);
+    registers[REG_RDX] = (greg_t)moved;
+    registers[REG_RSP] = (greg_t)return_address;
+    registers[REG_RIP] = (greg_t)action->handler;
+    registers[REG_EFL] &= ~(greg_t)CLEARED_FOR_A_HANDLER;
+    start.uc_mcontext.fpregs = NULL;
+    *mask_in(&start) |= action->mask | (action->flags & SA_NODEFER ? 0 : SIGNAL_BIT(signal->number));
+    if (signal->thread && !signal->thread->is_native) enter_cache(signal->thread, registers);
+    return_from_signal(&start);
+}
+
+void take_signal(int number, siginfo_t *info, ucontext_t *context) {
+    Signal signal = {number, info, context, own_thread()};
+    if (number == SAMPLE_SIGNAL && is_sample(info)) {
+        if (signal.thread) call_with_room(sample, &signal);
+        return;
+    }
+    const Action action = take_action(signal.thread, number);
+    if (action.handler == IGNORING_HANDLER) return;
+    if (action.handler == DEFAULT_HANDLER && signal.thread && take_overflow(&signal.thread->sampler, info)) return;
+    if (signal.thread && process.is_counted) show_signal(&signal);
+    if (action.handler != DEFAULT_HANDLER) {
+        ucontext_t *const moved = move_frame(signal.thread, context, action.flags & SA_ONSTACK);
+        if (moved) start_handler(&signal, &action, moved);
+        signal.number = SIGSEGV; /* as the kernel does for a frame that does not fit */
+    }
+    call_with_room(end_process, &signal);
 }
 
 void end_handler(Thread *thread) {
@@ -130,17 +113,9 @@ void end_handler(Thread *thread) {
     Hidden hidden;
     Mark mark;
     memcpy(&hidden, context->uc_mcontext.__reserved1, sizeof hidden);
-    const bool was_in_cache = find_mark(hidden.address, &mark);
-    if (was_in_cache && (uint64_t)resumed[REG_RIP] == hidden.pc) {
-        exchange_borrowed(resumed, &mark, &hidden.slots);
-        thread->slots = hidden.slots;
-        resumed[REG_RIP] = (greg_t)hidden.address;
-    } else {
-        if (was_in_cache && mark.flags_saved)
-            resumed[REG_EFL] = (greg_t)with_saved_flags((uint64_t)resumed[REG_EFL], hidden.slots.flags);
-        thread->slots.borrowed = (uint64_t)resumed[REG_RIP];
-        exchange(resumed, TARGET_REGISTER, &thread->slots.borrowed);
-        resumed[REG_RIP] = (greg_t)lookup_for(thread);
-    }
+    return_to_our_stack(thread, context);
+    if (find_mark(hidden.address, &mark) && (uint64_t)resumed[REG_RIP] == hidden.pc)
+        hide_program(thread, resumed, &mark, hidden);
+    else enter_cache(thread, resumed);
     return_from_signal(context);
 }

@@ -1,26 +1,30 @@
 #include "thread.h"
 
+#include "../count/memory.h"
 #include "../count/recorder.h"
 #include "../count/system.h"
+#include "../count/text.h"
 #include "gates.h"
+#include "signal_stack.h"
 
 #include <asm/prctl.h>
-#include <errno.h>
 #include <sched.h>
-#include <string.h>
+
+Process process;
 
 /* Those of ended threads stay here, to be used again. */
-static Thread *threads;
+static Thread *_Atomic threads;
 
 static void restart_watcher(Thread *thread) {
-    start_watcher(&thread->watcher, &thread->slab);
+    start_watcher(&thread->watcher, &thread->counts);
     thread->mode = thread->watcher.turn.watching ? WATCHING : COUNTING;
 }
 
 static Thread *new_thread(void) {
-    Thread *thread = reserve(sizeof *thread);
+    Thread *thread = reserve(process.is_counted ? sizeof *thread : offsetof(Thread, watcher));
     if (!thread) return NULL;
-    add_slab(&thread->slab);
+    if (process.is_counted) add_counts(&thread->counts);
+    add_sampler(&thread->sampler);
     thread->self = thread;
     thread->stack_top = thread->stack + sizeof thread->stack;
     thread->gate = exit_gate;
@@ -34,12 +38,78 @@ Thread *take_thread(void) {
     while (thread && thread->in_use) thread = thread->next;
     if (!thread) thread = new_thread();
     if (!thread) return NULL;
+    thread->id = 0;
     thread->in_use = true;
-    restart_watcher(thread);
+    thread->is_native = !process.is_counted;
+    thread->held_by_parent = false;
+    thread->has_just_given_up = false;
+    thread->programs_stack = (stack_t){.ss_flags = SS_DISABLE};
+    if (process.is_counted) restart_watcher(thread);
     return thread;
 }
 
-void adopt_thread(Thread *thread) { system_call(SYS_arch_prctl, ARCH_SET_GS, thread); }
+Thread *own_thread(void) {
+    const long id = system_call(SYS_gettid);
+    Thread *thread = threads;
+    while (thread && !(thread->in_use && thread->id == id)) thread = thread->next;
+    return thread;
+}
+
+/* The child of a vfork is in its parent's memory, and has an exec to make at once. */
+void begin_thread(Thread *thread) {
+    thread->id = system_call(SYS_gettid);
+    thread->last_sampled = NULL;
+    if (!thread->is_native) system_call(SYS_arch_prctl, ARCH_SET_GS, thread);
+    if (install_signal_stack(thread) && !thread->held_by_parent && process.is_recorded) start_sampler(&thread->sampler);
+}
+
+void begin_forked_process(Thread *thread) {
+    process.id = system_call(SYS_getpid);
+    thread->held_by_parent = false;
+    thread->next = NULL;
+    threads = thread;
+    keep_only_sampler(&thread->sampler);
+    if (process.is_recorded) restart_record();
+    restart_checkpoints(thread->is_native ? NULL : &thread->counts);
+    if (!thread->is_native) restart_watcher(thread);
+    begin_thread(thread);
+}
+
+void take_turn(Thread *thread, Progress progress) {
+    pace_watcher(&thread->watcher, progress);
+    thread->mode = thread->watcher.turn.watching ? WATCHING : COUNTING;
+}
+
+void detach_thread(Thread *thread, Loss loss) {
+    thread->is_native = true;
+    thread->gave_up_for = loss;
+    process.has_native_threads = true;
+    if (loss != LOSSES) note_loss(loss);
+}
+
+void end_image(Thread *thread) {
+    if (thread && process.is_counted) play_events(&thread->watcher);
+    if (thread) stop_sampler(&thread->sampler);
+    lock();
+    write_checkpoint(true);
+    unlock();
+}
+
+void prepare_exec(Thread *thread, const char *path) {
+    end_image(thread);
+    lock();
+    announce_exec(path);
+    unlock();
+}
+
+void recover_from_exec(Thread *thread) {
+    lock();
+    withdraw_exec();
+    unlock();
+    if (thread) begin_thread(thread);
+}
+
+/* ---- Threads that start and end in the code cache ---- */
 
 static uint64_t clone_flags(const uint64_t *registers) {
     switch (registers[RAX]) {
@@ -53,7 +123,6 @@ static uint64_t clone_flags(const uint64_t *registers) {
 /* The lock is held across it, so that the child's copy of everything is whole. */
 static long fork_process(Thread *thread) {
     lock();
-    prepare_fork();
     thread->forked = true;
     const long result = spawn(thread->registers, thread);
     thread->forked = false;
@@ -61,43 +130,49 @@ static long fork_process(Thread *thread) {
     return result;
 }
 
-long clone_thread(Thread *thread, const uint8_t *next) {
+bool clone_thread(Thread *thread, const uint8_t *next, long *result) {
     const uint64_t flags = clone_flags(thread->registers);
     thread->resume = next;
-    if (!(flags & CLONE_VM)) return fork_process(thread);
+    if (!(flags & CLONE_VM)) {
+        *result = fork_process(thread);
+        return true;
+    }
     lock();
     Thread *child = take_thread();
     unlock();
-    if (!child) {
-        note_escape(ESCAPE_NO_ROOM);
-        return -ENOMEM;
-    }
+    if (!child) return false;
     memcpy(child, thread, offsetof(Thread, self));
     memcpy(child->vectors, thread->vectors, sizeof child->vectors);
     child->tiles = thread->tiles;
     child->held_by_parent = flags & CLONE_VFORK;
-    const long result = spawn(thread->registers, child);
-    if (result < 0 || flags & CLONE_VFORK) child->in_use = false;
-    return result;
+    if (child->held_by_parent) child->programs_stack = thread->programs_stack;
+    *result = spawn(thread->registers, child);
+    if (*result < 0 || flags & CLONE_VFORK) child->in_use = false;
+    return true;
 }
 
 void begin_child(Thread *child) {
-    adopt_thread(child);
     child->registers[RAX] = 0;
     child->registers[R11] = child->flags;
-    if (!child->forked) return;
+    if (!child->forked) {
+        begin_thread(child);
+        return;
+    }
     child->forked = false;
-    child->held_by_parent = false;
-    child->next = NULL;
-    threads = child;
-    fork_record();
-    add_slab(&child->slab);
-    restart_watcher(child);
+    begin_forked_process(child);
     unlock();
 }
 
+static bool is_last_thread(const Thread *thread) {
+    for (const Thread *other = threads; other; other = other->next)
+        if (other != thread && other->in_use) return false;
+    return true;
+}
+
 void end_thread(Thread *thread) {
-    play_events(&thread->watcher);
     static _Atomic bool no_flag;
+    play_events(&thread->watcher);
+    stop_sampler(&thread->sampler);
+    if (is_last_thread(thread)) end_image(thread);
     exit_thread(thread->held_by_parent ? &no_flag : &thread->in_use, thread->registers[RDI]);
 }

@@ -16,6 +16,7 @@ int main(void) {
     Suite *const suite = suite_create("roofline-profile");
     add_case(suite, "events", add_event_tests);
 #ifdef HAVE_TRANSLATOR
+    add_case(suite, "model", add_model_tests);
     add_case(suite, "names", add_name_tests);
     add_case(suite, "rows", add_row_tests);
 #endif

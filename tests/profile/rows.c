@@ -13,14 +13,22 @@ static double random_share(unsigned short *seed) { return erand48(seed); }
 
 /* ---- Time ---- */
 
-/* Adds a thread's samples from `from` to `to`, in which it runs for `duty` of the time. */
-static void run_thread(Ticks *ticks, size_t thread, double from, double to, double duty) {
-    for (long i = 1; i <= lround((to - from) * duty / PERIOD); i++)
-        APPEND(*ticks, (Tick){.time = from + (double)i * PERIOD / duty, .cpu_seconds = PERIOD, .thread = thread});
+/* The kernel's tick finds a thread from `from` to `to`, in `duty` of the ticks. Which those are depends on `phase`. */
+static void run_thread(Ticks *ticks, uint32_t thread, double from, double to, long duty, long phase) {
+    for (long i = lround(from / PERIOD); i < lround(to / PERIOD); i++)
+        if (i % duty == phase)
+            APPEND(*ticks, (Tick){.time = (double)i * PERIOD + 1e-6 * thread,
+                                  .cpu_seconds = PERIOD,
+                                  .thread = thread,
+                                  .at_tick = true});
 }
 
-static void assert_timing(Ticks ticks, int cpus, double seconds, int threads) {
-    count_awake(ticks, cpus);
+static void run_steadily(Ticks *ticks, uint32_t thread, double from, double to) {
+    run_thread(ticks, thread, from, to, 1, 0);
+}
+
+static void assert_timing(Ticks ticks, double seconds, int threads) {
+    count_working(ticks, PERIOD, 1);
     const Timing timing = timing_of(ticks);
     assert_within(timing.seconds, seconds, 0.04);
     ck_assert_int_eq(timing.threads, threads);
@@ -28,39 +36,57 @@ static void assert_timing(Ticks ticks, int cpus, double seconds, int threads) {
 
 START_TEST(threads_at_once) {
     Ticks ticks = {0};
-    for (size_t thread = 0; thread < 4; thread++) run_thread(&ticks, thread, 0, 1, 1);
-    assert_timing(ticks, 4, 1, 4);
+    for (uint32_t thread = 0; thread < 4; thread++) run_steadily(&ticks, thread, 0, 1);
+    assert_timing(ticks, 1, 4);
 }
 END_TEST
 
 START_TEST(threads_one_after_another) {
     Ticks ticks = {0};
-    for (size_t thread = 0; thread < 50; thread++)
-        run_thread(&ticks, thread, 0.02 * (double)thread, 0.02 * (double)(thread + 1), 1);
-    assert_timing(ticks, 4, 1, 1);
+    for (uint32_t thread = 0; thread < 50; thread++)
+        run_steadily(&ticks, thread, 0.02 * (double)thread, 0.02 * (double)(thread + 1));
+    assert_timing(ticks, 1, 1);
 }
 END_TEST
 
-START_TEST(threads_that_share_a_lock) {
-    Ticks ticks = {0};
-    for (size_t thread = 0; thread < 2; thread++)
-        for (size_t turn = thread; turn < 200; turn += 2)
-            run_thread(&ticks, thread, 0.005 * (double)turn, 0.005 * (double)(turn + 1), 1);
-    assert_timing(ticks, 4, 1, 1);
+/* The one that waits sleeps, or spins. */
+START_TEST(threads_that_take_turns) {
+    Ticks all = {0};
+    Ticks own = {0};
+    for (uint32_t thread = 0; thread < 2; thread++) run_thread(&all, thread, 0, 1, _i ? 1 : 2, _i ? 0 : thread);
+    FOR_EACH(Tick, tick, all) tick->is_idle = lround(tick->time / PERIOD) % 2 != tick->thread;
+    count_working(all, PERIOD, 1);
+    FOR_EACH(const Tick, tick, all)
+        if (!tick->is_idle) APPEND(own, *tick);
+    assert_within(timing_of(own).seconds, 1, 0.01);
+    ck_assert_int_eq(timing_of(own).threads, 1);
 }
 END_TEST
 
 START_TEST(more_threads_than_cpus) {
     Ticks ticks = {0};
-    for (size_t thread = 0; thread < 8; thread++) run_thread(&ticks, thread, 0, 1, 0.25);
-    assert_timing(ticks, 2, 1, 2);
+    for (uint32_t thread = 0; thread < 8; thread++) run_thread(&ticks, thread, 0, 1, 4, thread % 4);
+    assert_timing(ticks, 1, 2);
 }
 END_TEST
 
 START_TEST(threads_that_nap_between_brief_regions) {
     Ticks ticks = {0};
-    for (size_t thread = 0; thread < 16; thread++) run_thread(&ticks, thread, 0, 10, 0.1);
-    assert_timing(ticks, 16, 1, 16);
+    for (uint32_t thread = 0; thread < 16; thread++) run_thread(&ticks, thread, 0, 10, 10, 0);
+    assert_timing(ticks, 1, 16);
+}
+END_TEST
+
+/* Their ticks are out of step. */
+START_TEST(threads_on_two_hosts) {
+    Ticks ticks = {0};
+    for (uint32_t thread = 0; thread < 4; thread++) run_steadily(&ticks, thread, 0, 1);
+    FOR_EACH(Tick, tick, ticks) {
+        tick->host = tick->thread >= 2;
+        tick->time += tick->host * PERIOD / 2;
+    }
+    count_working(ticks, PERIOD, 2);
+    assert_within(timing_of(ticks).seconds, 1, 0.01);
 }
 END_TEST
 
@@ -71,8 +97,8 @@ START_TEST(a_function_among_others) {
     const bool is_balanced = _i < 6;
     Ticks all = {0};
     Ticks own = {0};
-    for (size_t thread = 0; thread < threads; thread++) run_thread(&all, thread, 0, 4, 1);
-    count_awake(all, (int)threads);
+    for (uint32_t thread = 0; thread < threads; thread++) run_steadily(&all, thread, 0, 4);
+    count_working(all, PERIOD, 1);
     FOR_EACH(const Tick, tick, all)
         if (random_share(seed) < (is_balanced || tick->thread == 0 ? 0.25 : 0.1)) APPEND(own, *tick);
     const Timing timing = timing_of(own);
@@ -87,12 +113,12 @@ START_TEST(threads_out_of_balance) {
     const size_t quick_samples = 16;
     Ticks all = {0};
     Ticks own = {0};
-    for (size_t thread = 0; thread < 2; thread++) run_thread(&all, thread, 0, 1, 1);
+    for (uint32_t thread = 0; thread < 2; thread++) run_steadily(&all, thread, 0, 1);
     for (size_t i = 0; i < all.count; i++) {
         const size_t quick_thread = _i ? i / call_samples % 2 : 1;
         all.at[i].is_idle = all.at[i].thread == quick_thread && i % call_samples >= quick_samples;
     }
-    count_awake(all, 2);
+    count_working(all, PERIOD, 1);
     FOR_EACH(const Tick, tick, all)
         if (!tick->is_idle) APPEND(own, *tick);
     assert_within(timing_of(own).seconds, 1, 0.02);
@@ -102,115 +128,141 @@ END_TEST
 
 /* A parallel function takes brief turns with a serial one, in which the second thread spins. */
 START_TEST(spinning_for_another_function) {
-    unsigned short seed[3] = {5, 6, 7};
     Ticks all = {0};
     Ticks own = {0};
-    for (size_t thread = 0; thread < 2; thread++) run_thread(&all, thread, 0, 4, 1);
-    FOR_EACH(Tick, tick, all) tick->is_idle = tick->thread == 1 && random_share(seed) < 0.5;
-    count_awake(all, 2);
+    for (uint32_t thread = 0; thread < 2; thread++) run_steadily(&all, thread, 0, 4);
+    FOR_EACH(Tick, tick, all) tick->is_idle = tick->thread == 1 && lround(tick->time / PERIOD) % 2;
+    count_working(all, PERIOD, 1);
     FOR_EACH(const Tick, tick, all)
-        if (tick->thread == 1 ? !tick->is_idle : random_share(seed) < 0.5) APPEND(own, *tick);
+        if (lround(tick->time / PERIOD) % 2 == 0) APPEND(own, *tick);
     assert_within(timing_of(own).seconds, 2, 0.04);
 }
 END_TEST
 
 /* ---- Rates ---- */
 
-static Work work_for(double flop) {
-    return (Work){{[WORK_ENTRIES] = flop / 100,
-                   [WORK_EXECUTIONS] = flop / 100,
-                   [WORK_FLOP] = flop,
-                   [WORK_L1_BYTES] = 8 * flop,
-                   [WORK_DEEP_BYTES] = 2 * flop}};
-}
-
-static Row timed_row(double start, double native_seconds, double counted_seconds, double counted_gflop,
-                     double modelled_gflop) {
-    Row row = {.counts = {work_for(1e9 * counted_gflop), work_for(1e9 * modelled_gflop)}};
-    run_thread(&row.ticks[NATIVE_RUN], 0, start, start + native_seconds, 1);
-    run_thread(&row.ticks[COUNTED_RUN], 0, start, start + counted_seconds, 1);
-    for (RunKind run = NATIVE_RUN; run < MODELLED_RUN; run++) count_awake(row.ticks[run], 1);
+/* 1e9 FLOP, 8e9 bytes and 4e9 instructions, of which this share ran in gaps. */
+static Row timed_row(double gap_seconds, double burst_seconds, double gap_share) {
+    Row row = {.work = {{[WORK_EXECUTIONS] = 1e8,
+                         [WORK_INSTRUCTIONS] = 4e9,
+                         [WORK_GAP_INSTRUCTIONS] = 4e9 * gap_share,
+                         [WORK_FLOP] = 1e9,
+                         [WORK_L1_BYTES] = 8e9,
+                         [WORK_PROBED_BYTES] = 8e9,
+                         [WORK_TRAFFIC + TRAFFIC_BYTES + COUNT_L1] = 8e9,
+                         [WORK_TRAFFIC + TRAFFIC_BYTES + COUNT_DRAM] = 2e9}}};
+    run_steadily(&row.ticks[COUNTED_RUN], 0, 0, gap_seconds + burst_seconds);
+    FOR_EACH(Tick, tick, row.ticks[COUNTED_RUN])
+        tick->running = tick->time < gap_seconds - PERIOD / 2 ? IN_GAP : IN_BURST;
+    count_working(row.ticks[COUNTED_RUN], PERIOD, 1);
     return row;
 }
 
-static const struct {
-    const char *what;
-    double native_seconds;
-    double counted_seconds;
-    double counted_gflop;
-    double modelled_gflop;
-    double gflop; /* expected, in the native time */
-    const char *withheld;
-    Course course;
-} RUNS_OF_A_ROW[] = {
-    {"the same work has the native time", 1, 1.5, 6, 6, 6, NULL, {.has_counted_run = true}},
-    {"--same-work", 1, 0, 0, 6, 6, NULL, {.has_counted_run = false}},
-    {"stopped by the clock", 1, 1.2, 6, 3, 5, NULL, {.has_counted_run = true}},
-    {"calibrated to half the repeats", 1, 0.5, 6, 6, 12, NULL, {.has_counted_run = true}},
-    {"cut off", 1, 2, 6, 6, 3, NULL, {.has_counted_run = true, .cut_off = true}},
-    {"short blocks, stopped by the clock", 1, 1, 600, 300, 0, "*different work*slows it*", {.has_counted_run = true}},
-    {"short blocks that the model hardly slows", 1, 1, 600, 594, 0, "*slows it*", {.has_counted_run = true}},
-    {"short blocks whose work varies a little", 1, 1.5, 600, 594, 600, NULL, {.has_counted_run = true}},
-    {"short blocks that counting did not slow", 1, 1, 600, 600, 600, NULL, {.has_counted_run = true}},
-    {"held back by its counter", 1, 1, 60, 30, 0, "*slows it*", {.has_counted_run = true, .counter_seconds = 1.5e-9}},
-    {"the results were already there", 1, 0.001, 6, 6, 0, "*different work*", {.has_counted_run = true}},
-    {"only the first run called it", 1, 0, 0, 0, 0, "*never came to it", {.has_counted_run = true}},
-    {"brief", 0.005, 0.005, 6, 6, 6, "too few samples*", {.has_counted_run = true}},
-    {"a crash", 1, 1, 6, 6, 0, "it crashed", {.has_counted_run = true, .spoilt = "it crashed"}},
-};
+static double dram_bytes_of(const Result *result) { return result->work.at[WORK_TRAFFIC + TRAFFIC_BYTES + COUNT_DRAM]; }
 
-START_TEST(counts_go_with_their_own_time) {
-    const __typeof__(RUNS_OF_A_ROW[0]) *const runs = &RUNS_OF_A_ROW[_i];
-    const Row row =
-        timed_row(0, runs->native_seconds, runs->counted_seconds, runs->counted_gflop, runs->modelled_gflop);
-    const Result result = result_of(&row, &runs->course);
-    assert_within(result.timing.seconds, runs->native_seconds, 1e-6);
-    ck_assert_msg(matches(text_or(result.withheld, "none"), text_or(runs->withheld, "none")), "%s: %s", runs->what,
-                  result.withheld);
-    if (runs->gflop > 0) {
-        assert_within(flop_in(&result.work), 1e9 * runs->gflop, 1e-9);
-        assert_within(result.work.at[WORK_DEEP_BYTES], 2e9 * runs->gflop, 1e-9);
-    } else {
-        ck_assert_msg(!known(flop_in(&result.work)), "%s: a short count is given", runs->what);
-    }
+START_TEST(work_in_bursts_has_the_pace_of_the_gaps) {
+    const Row row = timed_row(0.95, 0.5, 0.95);
+    const Result result = result_of(&row, COUNTED_RUN);
+    assert_within(result.time.timing.seconds, 1, 1e-6);
+    assert_within(flop_in(&result.work), 1e9, 0);
+    ck_assert(!known(result.time.least_seconds) && !known(result.time.most_seconds) && !result.withheld);
 }
 END_TEST
 
-START_TEST(slow_page_faults_are_the_same_work) {
-    const Row row = timed_row(0, 1, 0.15, 6, 6);
-    FOR_EACH(Tick, tick, row.ticks[NATIVE_RUN]) tick->fault_seconds = (float)(0.6 * PERIOD);
-    const Result result = result_of(&row, &(Course){.has_counted_run = true});
-    ck_assert(!result.is_scaled);
-    assert_within(flop_in(&result.work), 6e9, 0);
+START_TEST(work_that_was_mostly_in_bursts_has_a_range) {
+    const Row row = timed_row(_i ? 0.2 : 0, 3, _i ? 0.2 : 0);
+    const Result result = result_of(&row, COUNTED_RUN);
+    ck_assert(result.time.least_seconds < 0.8 && result.time.most_seconds > 1.2 &&
+              result.time.most_seconds >= result.time.timing.seconds);
+    ck_assert((result.withheld != NULL) == !_i);
 }
 END_TEST
 
-/* A clock stops the program. The pacer shows that the counted run got 80% as far as the native one. */
-START_TEST(short_blocks_take_the_pace_of_others) {
-    Row pacer = timed_row(0, 1, 0.8, 6, 3);
-    Row in_step = timed_row(0, 1, 1.2, 600, 300);
-    const Row out_of_step = timed_row(0, 1, 1.2, 600, 330);
-    const Row later = timed_row(1, 1, 1.2, 600, 300);
-    Rows functions = {0};
-    APPEND(functions, &pacer);
-    APPEND(functions, &in_step);
-    Course course = {.has_counted_run = true};
-    course.pacers = find_pacers(functions, &course);
-    const Result result = result_of(&in_step, &course);
-    ck_assert(result.is_scaled && !result.withheld);
-    assert_within(flop_in(&result.work), 750e9, 1e-9);
-    ck_assert_ptr_nonnull(result_of(&out_of_step, &course).withheld);
-    ck_assert_ptr_nonnull(result_of(&later, &course).withheld);
+/* However few our instructions are for each second, they may have slowed code that waits on memory in proportion. */
+START_TEST(our_instructions_give_a_range) {
+    Row row = timed_row(_i ? 100 : 1, 0, 1);
+    row.work.at[WORK_ADDED_INSTRUCTIONS] = 0.01 * row.work.at[WORK_INSTRUCTIONS];
+    ck_assert(!known(result_of(&row, COUNTED_RUN).time.least_seconds));
+    row.work.at[WORK_ADDED_INSTRUCTIONS] = row.work.at[WORK_INSTRUCTIONS];
+    const Estimate time = result_of(&row, COUNTED_RUN).time;
+    const double seconds = _i ? 100 : 1;
+    ck_assert(time.least_seconds < seconds / 2 && time.timing.seconds < seconds && time.most_seconds > seconds);
+}
+END_TEST
+
+START_TEST(a_native_run_gives_the_time) {
+    Row row = timed_row(2, 0, 1);
+    row.work.at[WORK_ADDED_INSTRUCTIONS] = row.work.at[WORK_INSTRUCTIONS];
+    run_steadily(&row.ticks[NATIVE_RUN], 0, 0, 0.5);
+    count_working(row.ticks[NATIVE_RUN], PERIOD, 1);
+    const Result result = result_of(&row, NATIVE_RUN);
+    assert_within(result.time.timing.seconds, 0.5, 1e-6);
+    ck_assert(!known(result.time.least_seconds) && known(result.counted_time.least_seconds));
+}
+END_TEST
+
+START_TEST(counts_that_are_short_are_withheld) {
+    Row row = timed_row(1, 0, 1);
+    if (_i) row.has_unknown = true;
+    else row.ticks[COUNTED_RUN].at[0].running = IN_NATIVE;
+    const Result result = result_of(&row, COUNTED_RUN);
+    ck_assert(!known(flop_in(&result.work)) && result.withheld);
+    assert_within(result.time.timing.seconds, 1, 1e-6);
+}
+END_TEST
+
+START_TEST(a_brief_row_keeps_its_counts) {
+    const Row row = timed_row(0.005, 0, 1);
+    const Result result = result_of(&row, COUNTED_RUN);
+    ck_assert_str_eq(result.withheld, "too few samples to time it");
+    assert_within(flop_in(&result.work), 1e9, 0);
 }
 END_TEST
 
 START_TEST(traffic_that_the_model_missed) {
-    Row row = {.counts.modelled = work_for(1e9)};
-    row.counts.modelled.at[WORK_UNMODELLED_BYTES] = 4e9;
-    assert_within(result_of(&row, &(Course){0}).work.at[WORK_DEEP_BYTES], 4e9, 0);
-    row.counts.modelled.at[WORK_UNMODELLED_BYTES] = 7.9e9;
-    ck_assert(!known(result_of(&row, &(Course){0}).work.at[WORK_DEEP_BYTES]));
-    assert_within(result_of(&row, &(Course){0}).work.at[WORK_L1_BYTES], 8e9, 0);
+    Row row = timed_row(1, 0, 1);
+    row.work.at[WORK_TRAFFIC + TRAFFIC_BYTES + COUNT_L1] = 4e9;
+    Result result = result_of(&row, COUNTED_RUN);
+    assert_within(dram_bytes_of(&result), 4e9, 0);
+    row.work.at[WORK_TRAFFIC + TRAFFIC_BYTES + COUNT_L1] = 0.1e9;
+    result = result_of(&row, COUNTED_RUN);
+    ck_assert(!known(dram_bytes_of(&result)));
+    assert_within(result.work.at[WORK_L1_BYTES], 8e9, 0);
+}
+END_TEST
+
+/* Large calls take half the time, in turns of this many samples, at a ninth of the pace. So they have a tenth of the
+ * work, though bursts saw half of it there. All their bytes come from DRAM. */
+START_TEST(calls_of_two_sizes) {
+    static const double TURN_SAMPLES[] = {1000, 20, 7.3};
+    enum { PARTS = 100 };
+    Row row = timed_row(1, 0, 1);
+    row.work.at[WORK_IN_DRAM + TRAFFIC_BYTES + COUNT_L1] = 4e9;
+    row.work.at[WORK_IN_DRAM + TRAFFIC_BYTES + COUNT_DRAM] = 4e9;
+    row.work.at[WORK_TRAFFIC + TRAFFIC_BYTES + COUNT_DRAM] = 4e9;
+    FOR_EACH(Tick, tick, row.ticks[COUNTED_RUN])
+        for (int part = 0; part < PARTS; part++)
+            tick->instructions += (long)(((double)tick->number + (double)part / PARTS) / TURN_SAMPLES[_i]) % 2 ? 1 : 9;
+    Result result = result_of(&row, COUNTED_RUN);
+    assert_within(dram_bytes_of(&result), 0.8e9, 0.05);
+    assert_within(result.large.time, 0.5, 0.05);
+    FOR_EACH(Tick, tick, row.ticks[COUNTED_RUN]) tick->instructions = 1;
+    result = result_of(&row, COUNTED_RUN);
+    ck_assert(!known(result.large.work));
+    assert_within(dram_bytes_of(&result), 4e9, 0);
+}
+END_TEST
+
+/* It runs at one pace, but every tenth sample is in another function, and the next has the instructions of three. */
+START_TEST(turns_with_other_code_are_no_second_size) {
+    Row row = timed_row(1, 0, 1);
+    row.work.at[WORK_IN_DRAM + TRAFFIC_BYTES + COUNT_L1] = 4e9;
+    row.work.at[WORK_IN_DRAM + TRAFFIC_BYTES + COUNT_DRAM] = 2e9;
+    FOR_EACH(Tick, tick, row.ticks[COUNTED_RUN]) {
+        tick->instructions = tick->number % 10 ? 1 : 3;
+        tick->number += tick->number / 10;
+    }
+    ck_assert(!known(result_of(&row, COUNTED_RUN).large.work));
 }
 END_TEST
 
@@ -221,7 +273,7 @@ static void add(Code *code, uint64_t start, uint64_t end, BlockEnd ending, uint6
     CountedBlock block = {
         .offset = start, .size = (uint32_t)(end - start), .end = ending, .target = target, .executions = executions};
     block.flop[COUNT_FP64][COUNT_SCALAR] = flop_each * (double)executions;
-    add_block(code, &block, MODELLED_RUN);
+    add_block(code, &block);
 }
 
 static Rows loops_of(Code *code) {
@@ -251,9 +303,9 @@ START_TEST(nested_loops) {
     const Rows loops = loops_of(&code);
     ck_assert_uint_eq(loops.count, 2);
     ck_assert_str_eq(loops.at[0]->name, "f, loop at 0x120");
-    assert_within(flop_in(&loops.at[0]->counts.modelled), 60, 0);
+    assert_within(flop_in(&loops.at[0]->work), 60, 0);
     ck_assert_str_eq(loops.at[1]->name, "f, loop at 0x110");
-    assert_within(flop_in(&loops.at[1]->counts.modelled), 15, 0);
+    assert_within(flop_in(&loops.at[1]->work), 15, 0);
 }
 END_TEST
 
@@ -265,7 +317,7 @@ START_TEST(a_loop_through_a_switch) {
     add(&code, 0x130, 0x140, ENDS_BRANCH, 0x100, 10, 0);
     const Rows loops = loops_of(&code);
     ck_assert_uint_eq(loops.count, 1);
-    assert_within(flop_in(&loops.at[0]->counts.modelled), 20, 0);
+    assert_within(flop_in(&loops.at[0]->work), 20, 0);
 }
 END_TEST
 
@@ -287,7 +339,7 @@ START_TEST(settling_keeps_all_work) {
         ck_assert((*block)->start >= last_end && (*block)->end > (*block)->start);
         ck_assert_ptr_eq(block_at(code.blocks, (*block)->end - 1), block);
         last_end = (*block)->end;
-        flop -= flop_in(&(*block)->counts.modelled);
+        flop -= flop_in(&(*block)->work);
     }
     ck_assert_double_eq(flop, 0);
 }
@@ -296,15 +348,21 @@ END_TEST
 void add_row_tests(TCase *tests) {
     tcase_add_test(tests, threads_at_once);
     tcase_add_test(tests, threads_one_after_another);
-    tcase_add_test(tests, threads_that_share_a_lock);
+    tcase_add_loop_test(tests, threads_that_take_turns, 0, 2);
+    tcase_add_test(tests, threads_on_two_hosts);
     tcase_add_test(tests, more_threads_than_cpus);
     tcase_add_test(tests, threads_that_nap_between_brief_regions);
     tcase_add_loop_test(tests, a_function_among_others, 0, 12);
     tcase_add_loop_test(tests, threads_out_of_balance, 0, 2);
     tcase_add_test(tests, spinning_for_another_function);
-    tcase_add_loop_test(tests, counts_go_with_their_own_time, 0, (int)COUNT(RUNS_OF_A_ROW));
-    tcase_add_test(tests, slow_page_faults_are_the_same_work);
-    tcase_add_test(tests, short_blocks_take_the_pace_of_others);
+    tcase_add_test(tests, work_in_bursts_has_the_pace_of_the_gaps);
+    tcase_add_loop_test(tests, work_that_was_mostly_in_bursts_has_a_range, 0, 2);
+    tcase_add_loop_test(tests, our_instructions_give_a_range, 0, 2);
+    tcase_add_test(tests, a_native_run_gives_the_time);
+    tcase_add_loop_test(tests, counts_that_are_short_are_withheld, 0, 2);
+    tcase_add_test(tests, a_brief_row_keeps_its_counts);
+    tcase_add_loop_test(tests, calls_of_two_sizes, 0, 3);
+    tcase_add_test(tests, turns_with_other_code_are_no_second_size);
     tcase_add_test(tests, traffic_that_the_model_missed);
     tcase_add_test(tests, nested_loops);
     tcase_add_test(tests, a_loop_through_a_switch);

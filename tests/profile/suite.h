@@ -5,6 +5,7 @@
 #include <check.h>
 
 void add_event_tests(TCase *tests);
+void add_model_tests(TCase *tests);
 void add_name_tests(TCase *tests);
 void add_row_tests(TCase *tests);
 

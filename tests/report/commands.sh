@@ -87,7 +87,7 @@ done
 check 'are a failure with no gate' gives 1 'n9 . failed' "$report" dead
 sed 's/^seconds: .*/&\nnote: the machine was busy/' run.txt >busy.txt
 check 'warnings go beside a CSV' gives 0 '^roofline-report: .*The machine was busy' "$report" busy.txt --format csv
-check 'the version' gives 0 '^roofline-report 1.1.0, reads formats 1 and 2$' "$report" --version
+check 'the version' gives 0 '^roofline-report 1.2.0, reads formats 1 and 2$' "$report" --version
 check 'the help' gives 0 . "$report" --help
 check 'fits a terminal' fits 60 120 out
 

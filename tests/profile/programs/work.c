@@ -1,18 +1,13 @@
 /* Known work, done in the ways that programs do it: work WAY. Each call of add() is 2,000,000 FLOP. */
 #include <dlfcn.h>
-#include <errno.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
 #include <poll.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
-#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -54,23 +49,13 @@ static int with_signals_blocked(void) {
     return pthread_create(&thread, NULL, add_often, NULL) || pthread_join(thread, NULL);
 }
 
-/* As in a container: the new thread has only the kernel's tick to be sampled by. */
-static int without_perf(void) {
-    struct sock_filter rules[] = {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
-                                  BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_perf_event_open, 0, 1),
-                                  BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EACCES),
-                                  BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
-    const struct sock_fprog filter = {sizeof rules / sizeof *rules, rules};
-    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
-    prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter);
-    return with_signals_blocked();
-}
-
 static int in_a_child(void) {
     if (fork() == 0) _exit(add_often(NULL) != NULL);
     int status = 0;
     return wait(&status) < 0 || status;
 }
+
+static int in_own_environment(void) { return execle("./work", "work", "blocked", NULL, (char *[]){NULL}); }
 
 static volatile sig_atomic_t signals;
 static void count_signal(int signal) { signals += signal > 0; }
@@ -103,6 +88,54 @@ static int by_the_clock(void) { return until(0.3); }
 
 static int for_ever(void) { return until(1000); }
 
+enum { TURNS = 2000, STEPS_IN_A_TURN = 40000 };
+static double seconds_in_turns;
+
+static double threads_seconds(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+static __attribute__((noinline)) void take_turn(void) {
+    const double start = threads_seconds();
+    double sum = 0;
+    for (int i = 0; i < STEPS_IN_A_TURN; i++) sum = (sum + one) / one;
+    seconds_in_turns += sum > 0 ? threads_seconds() - start : 0;
+}
+
+/* The one that waits sleeps. */
+static int by_turns(void) {
+    sem_t turns[THREADS];
+    for (unsigned i = 0; i < THREADS; i++) sem_init(&turns[i], 0, i == 0);
+#pragma omp parallel for num_threads(THREADS) schedule(static, 1)
+    for (int turn = 0; turn < TURNS; turn++) {
+        sem_wait(&turns[turn % THREADS]);
+        take_turn();
+        sem_post(&turns[(turn + 1) % THREADS]);
+    }
+    return printf("%f\n", seconds_in_turns) < 0;
+}
+
+/* The one that waits spins. */
+static int in_order(void) {
+#pragma omp parallel for num_threads(THREADS) ordered schedule(static, 1)
+    for (int turn = 0; turn < TURNS; turn++) {
+#pragma omp ordered
+        take_turn();
+    }
+    return printf("%f\n", seconds_in_turns) < 0;
+}
+
+static __attribute__((noinline)) double increment(double x) { return x + one; }
+
+static int in_tiny_calls(void) {
+    enum { TINY_CALLS = 100000000 };
+    double sum = 0;
+    for (int i = 0; i < TINY_CALLS; i++) sum = increment(sum);
+    return sum != TINY_CALLS;
+}
+
 static __attribute__((noinline)) int touch_pages(void) {
     enum { BYTES = 1 << 26, PAGE_BYTES = 4096 };
     volatile char *const memory = mmap(NULL, BYTES, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -128,10 +161,19 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         int (*run)(void);
-    } WAYS[] = {{"once", once},           {"parallel", in_parallel},    {"blocked", with_signals_blocked},
-                {"child", in_a_child},    {"undisturbed", undisturbed}, {"clock", by_the_clock},
-                {"for-ever", for_ever},   {"plugins", in_plugins},      {"pages", touch_pages},
-                {"no-perf", without_perf}};
+    } WAYS[] = {{"once", once},
+                {"parallel", in_parallel},
+                {"blocked", with_signals_blocked},
+                {"child", in_a_child},
+                {"undisturbed", undisturbed},
+                {"clock", by_the_clock},
+                {"for-ever", for_ever},
+                {"plugins", in_plugins},
+                {"pages", touch_pages},
+                {"exec", in_own_environment},
+                {"turns", by_turns},
+                {"ordered", in_order},
+                {"tiny", in_tiny_calls}};
     for (size_t i = 0; argc == 2 && i < sizeof WAYS / sizeof *WAYS; i++)
         if (!strcmp(argv[1], WAYS[i].name)) return WAYS[i].run();
     return 2;

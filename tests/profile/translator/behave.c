@@ -171,10 +171,11 @@ static void coroutine(void) {
 
 /* Writes `addsd; mov eax, value; ret` through one mapping, and calls it through another. */
 static void rewrite(char *written, const char *run) {
+    enum { HOT_CALLS = 200000 };
     for (char value = 0; value < 100; value++) {
         const char code[] = {'\xf2', '\x0f', '\x58', '\xc0', '\xb8', value, 0, 0, 0, '\xc3'};
         memcpy(written, code, sizeof code);
-        for (int i = 0; i < 10; i++) require(((int (*)(void))run)() == value);
+        for (int i = 0; i < (value % 20 ? 10 : HOT_CALLS); i++) require(((int (*)(void))run)() == value);
     }
 }
 
@@ -185,6 +186,24 @@ static void generated(void) {
     require(ftruncate(file, PAGE) == 0);
     rewrite(mmap(NULL, PAGE, PROT_WRITE, MAP_SHARED, file, 0),
             mmap(NULL, PAGE, PROT_READ | PROT_EXEC, MAP_SHARED, file, 0));
+}
+
+static volatile char *spinning_code;
+
+static void *stop_spinning(void *unused) {
+    usleep(30000);
+    spinning_code[1] = 0;
+    return unused;
+}
+
+/* A hot loop, `jmp .; ret`, is patched by another thread to run on. */
+static void patched(void) {
+    char *code = mmap(NULL, PAGE, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    spinning_code = memcpy(code, (const char[]){'\xeb', '\xfe', '\xc3'}, 3);
+    pthread_t thread;
+    pthread_create(&thread, NULL, stop_spinning, NULL);
+    ((void (*)(void))code)();
+    work();
 }
 
 /* With alignment checks on, through a call of generated code that is not aligned. */
@@ -227,7 +246,7 @@ static const struct {
     void (*run)(void);
 } CASES[] = {CASE(work),    CASE(threads), CASE(cancel),    CASE(processes), CASE(faults),
              CASE(actions), CASE(timers),  CASE(coroutine), CASE(generated), CASE(aligned),
-             CASE(reload),  CASE(killed),  CASE(far_return)};
+             CASE(patched), CASE(reload),  CASE(killed),    CASE(far_return)};
 
 int main(int count, char **arguments) {
     self = arguments[0];

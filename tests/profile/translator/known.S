@@ -76,6 +76,22 @@ kernel flags_past_shifts
     addpd xmm0, xmm0
 2:  ret
 
+/* A hot function passes the carry back to a caller that is first met later. The count is 1,000,000 if it arrives. */
+kernel flags_past_return
+    mov ecx, 1000000
+1:  call 3f
+    dec ecx
+    jnz 1b
+    mov ecx, 1000000
+2:  call 3f
+    jc 4f
+    addsd xmm0, xmm0
+4:  dec ecx
+    jnz 2b
+    ret
+3:  clc
+    ret
+
 kernel strings
     lea rsi, [rdi + 4096]
     mov byte ptr [rsi + 1009], 1

@@ -14,12 +14,12 @@ counted() {
     module=$1
     shift
     rm -rf records && mkdir records || return
-    timeout -k 1 120 env ROOFLINE_COUNT_FOLDER="$PWD/records" LD_PRELOAD="$scratch/count.so" "$@" >out
+    timeout -k 1 120 env GLIBC_TUNABLES=glibc.pthread.rseq=0 ROOFLINE_COUNT_FOLDER="$PWD/records" LD_PRELOAD="$scratch/count.so" "$@" >out
     ended=$?
     "$programs/sums" records "$module" >sums && cat sums && return $ended
 }
 
-# has 'NAME=VALUE NAME~VALUE NAME<VALUE NAME>VALUE ...': the sums are so, exactly or within 5%, and no work escaped.
+# has 'NAME=VALUE NAME~VALUE NAME<VALUE NAME>VALUE ...': the sums are so, exactly or within 5%, and no work was lost.
 has() {
     awk -v wanted="$1" '{ sum[$1] = $2 } END {
         for (n = split(wanted, item, " "); n; n--) {
@@ -35,7 +35,7 @@ has() {
                 bad = 1
             }
         }
-        exit bad || "escape" in sum || !sum["blocks"]
+        exit bad || "loss" in sum || !sum["blocks"]
     }' sums
 }
 

@@ -12,7 +12,15 @@
 #include <sys/time.h>
 #include <ucontext.h>
 
-enum { CODE_BYTES = 1 << 16, DATA_BYTES = 1 << 14, LINE = 64, PIECES = 24, LONG_LOOP = 40000, REGISTERS = 16, RSP = 4 };
+enum {
+    CODE_BYTES = 1 << 16,
+    DATA_BYTES = 1 << 14,
+    LINE = 64,
+    PIECES = 24,
+    LONG_LOOP = 300000,
+    REGISTERS = 16,
+    RSP = 4
+};
 enum { NOP = 0x90, STATUS_FLAGS = 0x8c5 /* but AF, which nothing here reads */ };
 
 typedef struct {

@@ -44,6 +44,26 @@ have /usr/bin/python3 -c 'import numpy' &&
 have node --version && check node does 1e8 node -e 'let s = 0; for (let i = 0; i < 5e7; i++) s += i * 0.5; console.log(s)'
 have luajit -v && check LuaJIT does 1e8 luajit -e 'local s = 0; for i = 1, 5e7 do s = s + i * 0.3 end; print(s)'
 
+cat >dot.go <<'END'
+package main
+
+func main() {
+	sums := make(chan float64)
+	for part := 0; part < 2; part++ {
+		go func() {
+			sum := 0.0
+			for i := 0; i < 25000000; i++ {
+				sum += float64(i) * 0.3
+			}
+			sums <- sum
+		}()
+	}
+	print(<-sums == <-sums)
+}
+END
+# With no cgo, Go sets FS for itself and never starts the C library.
+have env CGO_ENABLED=0 GOCACHE="$scratch/go" go build -buildmode=pie -o dot dot.go && check Go does 1e8 sh -c './dot 2>&1'
+
 cat >Dot.java <<'END'
 class Dot {
     public static void main(String[] arguments) {

@@ -10,6 +10,11 @@ static void load(double *a, size_t n) {
     for (size_t i = 0; i < n; i += 2) __asm__ volatile("" ::"x"(_mm_load_pd(a + i)));
 }
 
+/* Its array has never been written. */
+static void zeros(double *a, size_t n) {
+    for (size_t i = 0; i < n; i += 2) __asm__ volatile("" ::"x"(_mm_load_pd(a + i)));
+}
+
 static void update(double *a, size_t n) {
     for (size_t i = 0; i < n; i += 2) _mm_store_pd(a + i, _mm_add_pd(_mm_load_pd(a + i), _mm_set1_pd(1)));
 }
@@ -34,7 +39,7 @@ static void stride(double *a, size_t n) {
     for (size_t i = 0; i < n; i += LINE_WORDS) __asm__ volatile("" ::"x"(a[i]));
 }
 
-static void slow(double *a, size_t n) {
+static inline __attribute__((always_inline)) void slow(double *a, size_t n) {
     for (size_t i = 0; i < n; i += LINE_WORDS) __asm__ volatile(".rept 400; nop; .endr" ::"x"(a[i]));
 }
 
@@ -72,9 +77,9 @@ typedef struct {
 } Kernel;
 
 static const Kernel KERNELS
-[] = {{"load", load},     {"update", update},   {"triad", triad},  {"stream", stream},
-      {"string", string}, {"stride", stride},   {"slow", slow},    {"seldom", seldom},
-      {"crawl", crawl},   {"columns", columns}, {"gather", gather}};
+[] = {{"load", load},     {"update", update},   {"triad", triad},   {"stream", stream},
+      {"string", string}, {"stride", stride},   {"slow", slow},     {"seldom", seldom},
+      {"crawl", crawl},   {"columns", columns}, {"gather", gather}, {"zeros", zeros}};
 
 int main(int count, char **arguments) {
     if (count < 4) return 2;
@@ -87,7 +92,8 @@ int main(int count, char **arguments) {
     const long passes = strtol(arguments[3], NULL, 10);
 #pragma omp parallel num_threads(count > 4 ? (int)strtol(arguments[4], NULL, 10) : 1)
     {
-        double *array = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        const int flags = MAP_PRIVATE | MAP_ANONYMOUS | (run == zeros ? 0 : MAP_POPULATE);
+        double *array = mmap(NULL, bytes, PROT_READ | PROT_WRITE, flags, -1, 0);
 #pragma omp for ordered schedule(static, 1)
         for (long pass = 0; pass < passes; pass++) {
 #pragma omp ordered
