@@ -8,16 +8,16 @@
 #include <sys/resource.h>
 
 enum {
-    /* 300 samples in 0.3 s. Each costs two interrupts, which is up to 25 us in a virtual machine. It is no round
-     * number, so as not to beat with the program. */
-    PERIOD_NS = 974000,
-    /* Threads' periods are up to this much shorter. The stride is its golden section, which keeps neighbours apart. */
-    PERIOD_SPREAD_NS = 121393,
-    PERIOD_STRIDE_NS = 75025,
+    /* 300 samples in 0.3 s. Each costs two interrupts, which is up to 25 us in a virtual machine. */
+    PERIOD_NS = 1000000,
+    /* A sample holds up its thread, so with one period a program that has a rhythm of its own would fall into step with
+     * it. The period is drawn afresh, from a range this wide, after so many samples. */
+    PERIOD_SPREAD_NS = 600000,
+    SAMPLES_OF_A_PERIOD = 16,
     /* The timer is to be due at every tick that finds its thread running. */
     TIMER_PERIOD_NS = 10000,
     /* After so many the kernel's tick gives about enough, and it costs no interrupt. */
-    PERF_SAMPLES = 16384,
+    PERF_PERIODS = 16384 / SAMPLES_OF_A_PERIOD,
     /* Samples thin out as a process ages, to about this many for each e-fold of its time: an hour takes 1 MB a thread.
      */
     SAMPLES_PER_AGE = 8192,
@@ -58,6 +58,42 @@ void drain_samples(void (*take)(const Sample *sample)) {
 }
 
 bool needs_draining(const Sampler *sampler) { return sampler->written - sampler->drained >= RING_SAMPLES / 2; }
+
+/* ---- perf's clock ---- */
+
+/* A mapped page keeps the clock alive, so that it needs no descriptor. It replaces the clock of `old_page`, if any. */
+static void *open_perf_clock(void *old_page) {
+    const uint64_t chance = (scramble(clock_ns(CLOCK_MONOTONIC)) >> 32) % PERIOD_SPREAD_NS;
+    const struct perf_event_attr clock = {.type = PERF_TYPE_SOFTWARE,
+                                          .size = sizeof clock,
+                                          .config = PERF_COUNT_SW_TASK_CLOCK,
+                                          .sample_period = PERIOD_NS - PERIOD_SPREAD_NS / 2 + chance,
+                                          .disabled = 1,
+                                          .exclude_kernel = 1,
+                                          .exclude_hv = 1};
+    const long event = system_call(SYS_perf_event_open, &clock, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+    if (event < 0) return NULL;
+    const struct f_owner_ex owner = {F_OWNER_TID, (pid_t)system_call(SYS_gettid)};
+    const bool signals = system_call(SYS_fcntl, event, F_SETOWN_EX, &owner) == 0 &&
+                         system_call(SYS_fcntl, event, F_SETSIG, SAMPLE_SIGNAL) == 0 &&
+                         system_call(SYS_fcntl, event, F_SETFL, O_ASYNC) == 0;
+    const int flags = MAP_SHARED | (old_page ? MAP_FIXED : 0);
+    const long page = signals ? system_call(SYS_mmap, old_page, PAGE_BYTES, PROT_READ, flags, event, 0L) : -1;
+    if (page >= 0) system_call(SYS_ioctl, event, PERF_EVENT_IOC_REFRESH, SAMPLES_OF_A_PERIOD);
+    system_call(SYS_close, event);
+    return page < 0 ? NULL : as_pointer((uint64_t)page);
+}
+
+static void stop_perf_clock(Sampler *sampler) {
+    if (sampler->perf_page) system_call(SYS_munmap, sampler->perf_page, PAGE_BYTES);
+    sampler->perf_page = NULL;
+}
+
+static void begin_next_period(Sampler *sampler) {
+    sampler->periods++;
+    const bool goes_on = sampler->perf_page && sampler->periods < PERF_PERIODS;
+    if (!goes_on || !open_perf_clock(sampler->perf_page)) stop_perf_clock(sampler);
+}
 
 /* ---- Samples ---- */
 
@@ -128,11 +164,6 @@ static bool keeps_this_tick(void) {
     return (now_ns + tick_ns / 4) / tick_ns % stride == 0;
 }
 
-static void stop_perf_clock(Sampler *sampler) {
-    if (sampler->perf_page) system_call(SYS_munmap, sampler->perf_page, PAGE_BYTES);
-    sampler->perf_page = NULL;
-}
-
 bool is_sample(const siginfo_t *info) {
     return info->si_code == POLL_IN || info->si_code == POLL_HUP ||
            (info->si_code == SI_TIMER && info->si_value.sival_ptr == &samplers);
@@ -150,7 +181,7 @@ Passed add_sample(Sampler *sampler, const siginfo_t *info, Spot spot) {
     if (spot.instructions) spot.instructions += sampler->spot.instructions; /* of ticks that were not kept */
     sampler->spot = spot;
     if (!at_tick || keeps_this_tick()) write_own_time(sampler, at_tick);
-    if (info->si_code == POLL_HUP) stop_perf_clock(sampler);
+    if (info->si_code == POLL_HUP) begin_next_period(sampler);
     return passed;
 }
 
@@ -160,7 +191,7 @@ void end_sample(Sampler *sampler) {
     write_sample(sampler, (Sample){.spot.running = IN_PROFILER, .own_us = take_us(&sampler->profiler_ns)});
 }
 
-/* ---- Clocks ---- */
+/* ---- Starting and stopping ---- */
 
 static int start_timer(long id) {
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SAMPLE_SIGNAL};
@@ -173,36 +204,12 @@ static int start_timer(long id) {
     return timer;
 }
 
-/* A sample holds up its thread, and so those that wait for it. If all had one period, a thread could be found waiting
- * every time, or never. */
-static uint64_t own_period_ns(long id) { return PERIOD_NS - (uint64_t)id * PERIOD_STRIDE_NS % PERIOD_SPREAD_NS; }
-
-static void *start_perf_clock(long id) {
-    if (soft_limit(RLIMIT_SIGPENDING) < LEAST_SIGNAL_QUEUE) return NULL;
-    const struct perf_event_attr clock = {.type = PERF_TYPE_SOFTWARE,
-                                          .size = sizeof clock,
-                                          .config = PERF_COUNT_SW_TASK_CLOCK,
-                                          .sample_period = own_period_ns(id),
-                                          .disabled = 1,
-                                          .exclude_kernel = 1,
-                                          .exclude_hv = 1};
-    const long event = system_call(SYS_perf_event_open, &clock, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
-    if (event < 0) return NULL;
-    const struct f_owner_ex owner = {F_OWNER_TID, (pid_t)id};
-    const bool signals = system_call(SYS_fcntl, event, F_SETOWN_EX, &owner) == 0 &&
-                         system_call(SYS_fcntl, event, F_SETSIG, SAMPLE_SIGNAL) == 0 &&
-                         system_call(SYS_fcntl, event, F_SETFL, O_ASYNC) == 0;
-    const long page = signals ? system_call(SYS_mmap, NULL, PAGE_BYTES, PROT_READ, MAP_SHARED, event, 0L) : -1;
-    if (page >= 0) system_call(SYS_ioctl, event, PERF_EVENT_IOC_REFRESH, PERF_SAMPLES);
-    system_call(SYS_close, event);
-    return page < 0 ? NULL : as_pointer((uint64_t)page);
-}
-
 void start_sampler(Sampler *sampler) {
     const long id = system_call(SYS_gettid);
     sampler->thread = threads_started++;
     sampler->timer = start_timer(id);
-    sampler->perf_page = start_perf_clock(id);
+    sampler->perf_page = soft_limit(RLIMIT_SIGPENDING) < LEAST_SIGNAL_QUEUE ? NULL : open_perf_clock(NULL);
+    sampler->periods = 0;
     sampler->signalled_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
     sampler->usage = read_usage();
     sampler->own_ns = 0;

@@ -42,7 +42,8 @@ typedef struct {
 typedef struct Sampler {
     bool is_running;
     int timer;
-    void *perf_page; /* holds the event open, with no descriptor for the program to trip over */
+    void *perf_page;  /* holds the event open, with no descriptor for the program to trip over */
+    uint32_t periods; /* that perf's clock has had */
     uint32_t thread;
     uint64_t signalled_ns; /* its CPU clock at the last signal */
     Usage usage;           /* and what it had used then */

@@ -4,7 +4,6 @@
 # shellcheck source=tests/profile/rows.inc
 . tests/profile/rows.inc
 programs=$root/tests/profile/programs
-quickly() { profiled -- "$@"; }
 
 build gcc -O1 -g -fopenmp "$programs/work.c" -o work
 build gcc -O1 -shared -fPIC -s "$programs/work.c" -o first.so
@@ -14,16 +13,16 @@ cp first.so second.so
 
 # The program prints its own FLOP for each second of CPU time, in the run that is profiled.
 rate_is_its_own() { has function add 'c["withheld"] == "-" && near(c["fp64_scalar"] / c["seconds"], '"$(cat out)"', 0.05)'; }
-check 'a program that stops by the clock' gives 0 . quickly ./work clock
+check 'a program that stops by the clock' gives 0 . profiled -- ./work clock
 check 'has its own rate' rate_is_its_own
 check 'and a row for its loop' has loop 'add, loop at work.c:[0-9]+' 'c["fp64_scalar"] > 0 && c["function"] == "add"'
 check 'a limit' gives 0 'cut off after' profiled --limit 0.3 -- sh -c './work for-ever; true'
 check 'leaves counts and time for the same work' has function add 'c["fp64_scalar"] > 0 && c["samples"] > 0'
 for way in turns ordered; do
-    check "threads that take turns: $way" gives 0 . quickly ./work $way
+    check "threads that take turns: $way" gives 0 . profiled -- ./work $way
     check 'add up' has function take_turn 'c["threads"] == 1 && near(c["seconds"], '"$(cat out)"', 0.2)'
 done
-check 'a tiny function' quickly ./work tiny
+check 'a tiny function' profiled -- ./work tiny
 check 'has exact counts and a range' has function increment \
     'c["fp64_scalar"] == 1e8 && c["least_seconds"] < c["seconds"] && c["seconds"] < c["most_seconds"]'
 check '--same-work' profiled --same-work -- ./work tiny
@@ -32,9 +31,9 @@ check 'gives it a time with no range' has function increment 'c["fp64_scalar"] =
 # ---- The sampler ----
 
 ./work undisturbed >alone
-check 'the program is not disturbed' gives 0 "^$(cat alone)\$" quickly ./work undisturbed
+check 'the program is not disturbed' gives 0 "^$(cat alone)\$" profiled -- ./work undisturbed
 check 'and is sampled' has function add 'c["samples"] > 3'
-check 'a thread with signals blocked, in an empty environment' quickly env -i ./work blocked
+check 'a thread with signals blocked, in an empty environment' profiled -- env -i ./work blocked
 check 'is timed and counted' has function add 'c["samples"] > 3 && c["fp64_scalar"] == 6e7 && c["threads"] == 1'
 for options in '' --same-work; do
     for way in child exec; do
@@ -43,7 +42,7 @@ for options in '' --same-work; do
         check 'is timed and counted' has function add 'c["samples"] > 3 && c["fp64_scalar"] == 6e7'
     done
 done
-check 'new pages' quickly ./work pages
+check 'new pages' profiled -- ./work pages
 check 'are the time of the function that touches them' has function touch_pages 'c["fault_share"] > 0'
 
 # ---- Names ----
@@ -52,27 +51,27 @@ check 'stripped plugins, one after the other' profiled --same-work -- ./work plu
 for plugin in first second; do
     check "$plugin.so" has function "$plugin.0x[0-9a-f]+, called by run_plugin" 'c["fp64_scalar"] == 6e7 && c["samples"] > 0'
 done
-check "gcc's OpenMP" quickly ./work parallel
+check "gcc's OpenMP" profiled -- ./work parallel
 check 'is under its parent' has function in_parallel 'c["fp64_scalar"] >= 4e6 && c["fp64_scalar"] < 4.01e6'
 check 'with no row for waiting' lacks 'libgomp|gomp_' p
 echo 'void spin(void) { for (volatile long i = 0; i < 50000000; i++) continue; }' | build gcc -shared -fPIC -x c - -o libuct_ib.so.0
 echo 'void spin(void); int main(void) { spin(); }' | build gcc -x c - -x none ./libuct_ib.so.0 -o waits
-check "waiting in one of UCX's transports" quickly ./waits
+check "waiting in one of UCX's transports" profiled -- ./waits
 check 'is idle time' lacks 'spin|idle-seconds: 0.0000' p
 for compiler in g++ clang++; do
     build $compiler -O1 -g -fopenmp "$programs/grid.cpp" -o grid
-    check "$compiler" quickly ./grid
+    check "$compiler" profiled -- ./grid
     check 'demangles' has function 'Grid<float>::smooth.int. const' 'c["fp32_scalar"] >= 3e6 && c["file"] == "grid.cpp"'
 done
 build gfortran -O0 -g "$programs/mesh.f90" -o mesh
-check 'Fortran' quickly ./mesh
+check 'Fortran' profiled -- ./mesh
 check 'names the module' has function mesh::refine 'c["fp64_scalar"] == 2e6 && c["line"] == 4'
 
 # ---- MPI ----
 
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_plm=isolated OMPI_MCA_btl=self,vader OMPI_MCA_pml=ob1
 build mpicc -O1 "$programs/ranks.c" -o ranks
-check 'around mpirun' gives 0 '^total 100000000$' quickly mpirun --oversubscribe -np 2 ./ranks
+check 'around mpirun' gives 0 '^total 100000000$' profiled -- mpirun --oversubscribe -np 2 ./ranks
 check 'merges the ranks' has function relax 'c["fp64_scalar"] == 1e8'
 rm p
 check 'under mpirun' gives 0 '^total 100000000$' mpirun --oversubscribe -np 2 "$profile" -o p -- ./ranks

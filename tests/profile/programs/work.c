@@ -88,7 +88,7 @@ static int by_the_clock(void) { return until(0.3); }
 
 static int for_ever(void) { return until(1000); }
 
-enum { TURNS = 2000, STEPS_IN_A_TURN = 40000 };
+enum { TURNS = 6000, STEPS_IN_A_TURN = 40000 };
 static double seconds_in_turns;
 
 static double threads_seconds(void) {
